@@ -1,0 +1,331 @@
+// firn: a physically based renderer for meshes and voxel worlds, on any Vulkan GPU or on the CPU.
+//
+//     firn_error error = {0};
+//     firn_scene *scene = firn_scene_load("room.glb", NULL, &error);
+//     firn_device *device = firn_device_open(NULL, &error);
+//     firn_settings settings = firn_settings_default();
+//     settings.spp = 256;
+//     firn_image *image = firn_render(device, scene, &settings, &error);
+//     if (!firn_image_save(image, "room.png", &error)) fprintf(stderr, "%s\n", error.message);
+//
+// Errors. A function that fails returns NULL, false or a handle of 0, and describes the cause in `error`, which must
+// not be NULL. Given the NULL of an earlier failure it fails too and keeps that first message, so a chain of calls
+// needs one check.
+//
+// Threads. Any function may be called from any thread. An object may be read (passed as const) by many threads at
+// once, or changed by one.
+//
+// Space is right-handed with +Y up. Colours are linear Rec. 709, and light is in glTF's units.
+#ifndef FIRN_H
+#define FIRN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FIRN_VERSION "0.1.0"
+
+// ---- Errors and warnings --------------------------------------------------------------------------------------------
+
+typedef struct firn_error {
+    char message[1024]; // One line of UTF-8 without control characters.
+} firn_error;
+
+// Warnings tell of something that firn worked around, such as a missing texture. They go to standard error until a
+// handler is set. Set it before other calls; it may be called from any thread, one call at a time.
+typedef void firn_warning_handler(const char *message, void *user);
+void firn_set_warning_handler(firn_warning_handler *handler, void *user);
+
+// ---- Scenes ---------------------------------------------------------------------------------------------------------
+
+typedef struct firn_scene firn_scene;
+
+// Handles belong to the scene that gave them. An id of 0 is "none".
+// clang-format off
+typedef struct { uint32_t id; } firn_texture_id;
+typedef struct { uint32_t id; } firn_material_id;
+typedef struct { uint32_t id; } firn_mesh_id;
+// clang-format on
+
+// An affine map: three rows, with the translation in the last column.
+typedef struct firn_transform {
+    double rows[3][4];
+} firn_transform;
+
+firn_transform firn_transform_identity(void);
+// Stands at `eye` with its -Z axis toward `target`, as cameras and lights look.
+firn_transform firn_transform_look_at(const double eye[3], const double target[3], const double up[3]);
+
+firn_scene *firn_scene_create(firn_error *error);
+void firn_scene_free(firn_scene *scene);
+
+// Copies 8-bit RGBA texels, top row first. Whether they are sRGB depends on the slot that uses them, as in glTF.
+firn_texture_id firn_scene_add_texture(firn_scene *scene, uint32_t width, uint32_t height, const uint8_t *rgba,
+                                       firn_error *error);
+
+typedef enum firn_wrap { FIRN_WRAP_REPEAT, FIRN_WRAP_CLAMP, FIRN_WRAP_MIRROR } firn_wrap;
+
+typedef struct firn_texture_use {
+    firn_texture_id texture;
+    uint32_t uv_set; // 0 or 1
+    firn_wrap wrap[2];
+    bool nearest;                        // Crisp texels instead of interpolation.
+    float offset[2], rotation, scale[2]; // KHR_texture_transform
+} firn_texture_use;
+
+// Each slot multiplies the parameter of its name, with the channels that glTF gives it.
+typedef enum firn_texture_slot {
+    FIRN_TEXTURE_BASE_COLOR,
+    FIRN_TEXTURE_METALLIC_ROUGHNESS,
+    FIRN_TEXTURE_NORMAL,
+    FIRN_TEXTURE_EMISSION,
+    FIRN_TEXTURE_SPECULAR,
+    FIRN_TEXTURE_SPECULAR_COLOR,
+    FIRN_TEXTURE_TRANSMISSION,
+    FIRN_TEXTURE_CLEARCOAT,
+    FIRN_TEXTURE_CLEARCOAT_ROUGHNESS,
+    FIRN_TEXTURE_CLEARCOAT_NORMAL,
+    FIRN_TEXTURE_SLOT_COUNT
+} firn_texture_slot;
+
+typedef enum firn_alpha_mode { FIRN_ALPHA_OPAQUE, FIRN_ALPHA_MASK, FIRN_ALPHA_BLEND } firn_alpha_mode;
+
+// glTF's material and its extensions. Start from firn_material_default(), which has glTF's defaults.
+typedef struct firn_material {
+    float base_color[4];
+    float metallic, roughness, normal_scale;
+    float emission[3]; // Radiance, with any strength multiplied in.
+    float ior, specular, specular_color[3];
+    float transmission;
+    bool volume; // The surface bounds a solid that refracts and absorbs; otherwise it is a thin wall.
+    float attenuation_color[3], attenuation_distance;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    firn_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided;
+    firn_texture_use textures[FIRN_TEXTURE_SLOT_COUNT];
+} firn_material;
+
+firn_material firn_material_default(void);
+firn_material_id firn_scene_add_material(firn_scene *scene, const firn_material *material, firn_error *error);
+
+// Triangles of one material, counter-clockwise from the front. Only positions are required.
+typedef struct firn_primitive {
+    size_t vertex_count, triangle_count;
+    const float *positions;  // 3 a vertex
+    const float *normals;    // 3 a vertex; without them, shading is flat
+    const float *tangents;   // 4 a vertex; made as MikkTSpace does where a normal map needs them
+    const float *uvs[2];     // 2 a vertex
+    const float *colors;     // 4 a vertex
+    const uint32_t *indices; // 3 a triangle; without them, vertices are taken in order
+    firn_material_id material;
+} firn_primitive;
+
+// Copies the arrays. A mesh is drawn once for each of its instances.
+firn_mesh_id firn_scene_add_mesh(firn_scene *scene, const firn_primitive *primitives, size_t count, firn_error *error);
+// A NULL transform is the identity.
+bool firn_scene_add_instance(firn_scene *scene, firn_mesh_id mesh, const firn_transform *transform, firn_error *error);
+
+// An exact sphere. Textures wrap around it as around a globe.
+typedef struct firn_sphere {
+    double center[3], radius;
+    firn_material_id material;
+} firn_sphere;
+
+bool firn_scene_add_sphere(firn_scene *scene, const firn_sphere *sphere, firn_error *error);
+
+typedef enum firn_light_type { FIRN_LIGHT_DIRECTIONAL, FIRN_LIGHT_POINT, FIRN_LIGHT_SPOT } firn_light_type;
+
+typedef struct firn_light {
+    firn_light_type type;
+    double position[3], direction[3]; // The light travels along `direction`.
+    float intensity[3];               // Lux for a directional light, candela for the others.
+    float range;                      // 0 is unlimited.
+    float inner_angle, outer_angle;   // Radians from a spot's axis.
+} firn_light;
+
+bool firn_scene_add_light(firn_scene *scene, const firn_light *light, firn_error *error);
+
+typedef enum firn_projection { FIRN_PERSPECTIVE, FIRN_ORTHOGRAPHIC, FIRN_PANORAMA } firn_projection;
+
+typedef struct firn_camera {
+    const char *name; // Copied; may be NULL.
+    firn_projection projection;
+    firn_transform transform; // The camera looks along -Z with +Y up. Scale is ignored.
+    double fov;               // Perspective: the full vertical angle, in radians.
+    double height;            // Orthographic: the full height, in scene units.
+    double aspect;            // Width over height; 0 follows the picture.
+    double near, far;         // A far plane of 0 is at infinity.
+} firn_camera;
+
+bool firn_scene_add_camera(firn_scene *scene, const firn_camera *camera, firn_error *error);
+
+// ---- Voxel volumes --------------------------------------------------------------------------------------------------
+
+// A sparse grid of unit cubes. The voxel at (x, y, z) fills [x, x + 1) and so on.
+typedef struct firn_volume firn_volume;
+
+// The scene takes a snapshot: later edits to `volume` do not show in it. A NULL transform is the identity.
+bool firn_scene_add_volume(firn_scene *scene, const firn_volume *volume, const firn_transform *transform,
+                           firn_error *error);
+
+// ---- Loading --------------------------------------------------------------------------------------------------------
+
+typedef enum firn_chunks { FIRN_CHUNKS_ALL, FIRN_CHUNKS_FINISHED } firn_chunks;
+
+// All zeros are the defaults, as is a NULL pointer to them.
+typedef struct firn_load_options {
+    const char *const *assets; // Further folders that the input may read from.
+    size_t asset_count;
+    bool cropped;          // Worlds: keep only the blocks inside `crop`.
+    int32_t crop[6];       // The lowest and the highest block, inclusive.
+    const char *dimension; // Worlds: NULL is the overworld.
+    firn_chunks chunks;
+    uint32_t frame; // .vox: the animation frame.
+} firn_load_options;
+
+firn_scene *firn_scene_load(const char *path, const firn_load_options *options, firn_error *error);
+// Adds a file's contents to a scene. After a failure the scene is as it was.
+bool firn_scene_add_file(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error);
+
+typedef struct firn_scene_info {
+    uint64_t triangles, stored_triangles; // As placed, and counting each mesh once.
+    uint64_t voxels, voxel_bytes;
+    size_t meshes, instances, spheres, volumes, materials, textures, lights, cameras;
+    bool empty; // Nothing is placed, and the bounds mean nothing.
+    double min[3], max[3];
+} firn_scene_info;
+
+firn_scene_info firn_scene_describe(const firn_scene *scene);
+// NULL past the last one. The pointer holds until the scene changes.
+const firn_camera *firn_scene_camera(const firn_scene *scene, size_t index);
+
+// ---- Devices --------------------------------------------------------------------------------------------------------
+
+typedef struct firn_device firn_device;
+
+// FIRN_DEVICE_AUTO takes a real GPU, else the CPU. FIRN_DEVICE_VULKAN also accepts a software driver.
+typedef enum firn_device_type { FIRN_DEVICE_AUTO, FIRN_DEVICE_CPU, FIRN_DEVICE_VULKAN } firn_device_type;
+
+// How a Vulkan device finds what a ray hits: firn's own tree, the ray-tracing pipeline, or ray queries.
+typedef enum firn_tracer { FIRN_TRACER_AUTO, FIRN_TRACER_BVH, FIRN_TRACER_PIPELINE, FIRN_TRACER_QUERY } firn_tracer;
+
+// How a Vulkan device runs a path's steps: each over a queue of paths, or all in one kernel.
+typedef enum firn_schedule { FIRN_SCHEDULE_WAVEFRONT, FIRN_SCHEDULE_LOOP } firn_schedule;
+
+// All zeros are the defaults, as is a NULL pointer to them.
+typedef struct firn_device_options {
+    firn_device_type type;
+    bool indexed; // Take the Vulkan device at `index` instead of the best one.
+    uint32_t index;
+    firn_tracer tracer;
+    firn_schedule schedule;
+} firn_device_options;
+
+typedef struct firn_device_info {
+    char id[16];      // "cpu" or "vulkan:N", as --device takes it
+    char name[256];   // The processor's or the GPU's own name.
+    char driver[256]; // Its name and version.
+    bool usable;
+    bool software;      // A Vulkan driver that runs on the CPU.
+    bool automatic;     // FIRN_DEVICE_AUTO takes this one.
+    uint64_t memory;    // Bytes.
+    bool tracers[4];    // By firn_tracer: those that it can run.
+    const char *tracer; // The one that FIRN_TRACER_AUTO takes: "bvh", "pipeline", "query" or "embree".
+    char note[512];     // Why that tracer, or why the device is not usable.
+} firn_device_info;
+
+// Fills up to `capacity` entries, the CPU first, and returns their number. Where Vulkan itself cannot start, an
+// unusable entry with the id "vulkan" says why.
+size_t firn_device_list(firn_device_info *devices, size_t capacity);
+
+firn_device *firn_device_open(const firn_device_options *options, firn_error *error);
+void firn_device_close(firn_device *device);
+
+// ---- Settings -------------------------------------------------------------------------------------------------------
+
+typedef enum firn_mode {
+    FIRN_MODE_PATH,
+    FIRN_MODE_ALBEDO,
+    FIRN_MODE_NORMAL,
+    FIRN_MODE_DEPTH,
+    FIRN_MODE_STEPS,
+    FIRN_MODE_SLICE
+} firn_mode;
+
+typedef enum firn_filter { FIRN_FILTER_BLACKMAN_HARRIS, FIRN_FILTER_GAUSSIAN, FIRN_FILTER_BOX } firn_filter;
+typedef enum firn_tonemap { FIRN_TONEMAP_NEUTRAL, FIRN_TONEMAP_AGX, FIRN_TONEMAP_ACES, FIRN_TONEMAP_NONE } firn_tonemap;
+typedef enum firn_switch { FIRN_AUTO, FIRN_ON, FIRN_OFF } firn_switch;
+
+// Called between batches of samples, on the thread that renders. Returning false ends the render early, with the
+// picture so far.
+typedef bool firn_progress_handler(double fraction, uint32_t spp, void *user);
+
+// Start from firn_settings_default(). A real number that is NaN, a count of 0 and a NULL text are "not given": firn
+// chooses. Angles are in degrees. docs/settings.md describes each under the name of its flag.
+typedef struct firn_settings {
+    uint32_t size[2];
+    uint32_t spp;
+    double time, noise;
+    uint32_t seed, bounces;
+    double clamp;
+    firn_filter filter;
+    firn_mode mode;
+
+    const char *camera;
+    double eye[3], target[3], up[3];
+    double fov, ortho;
+    bool panorama;
+    double orbit[2], zoom, aperture, focus;
+
+    const char *env;
+    double env_rotate, env_strength, sun[2];
+
+    firn_switch denoise; // FIRN_AUTO denoises when the image is saved in a display format.
+    double exposure;
+    firn_tonemap tonemap;
+    bool transparent;
+
+    firn_load_options load;     // For firn_scene_load.
+    firn_device_options device; // For firn_device_open.
+
+    firn_progress_handler *progress;
+    void *progress_user;
+} firn_settings;
+
+firn_settings firn_settings_default(void);
+
+// ---- Rendering ------------------------------------------------------------------------------------------------------
+
+typedef struct firn_image firn_image;
+
+firn_image *firn_render(firn_device *device, const firn_scene *scene, const firn_settings *settings, firn_error *error);
+
+typedef struct firn_stats {
+    char device[256];
+    const char *tracer;
+    uint32_t width, height, spp;
+    uint64_t rays;
+    struct {
+        double build, compile, render, denoise, write;
+    } seconds;
+    uint64_t host_bytes;   // The most that the process has held.
+    uint64_t device_bytes; // The most that the render held on a GPU.
+} firn_stats;
+
+firn_stats firn_image_stats(const firn_image *image);
+// Linear radiance and alpha, four floats a pixel, top row first. Denoised only if the settings said FIRN_ON.
+const float *firn_image_pixels(const firn_image *image);
+// The extension chooses the format: .png, .jpg, .exr or .pfm. The file appears whole or not at all.
+bool firn_image_save(firn_image *image, const char *path, firn_error *error);
+void firn_image_free(firn_image *image);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,18 @@
+// What the operating system knows of this machine and process. All of it is thread-safe.
+#pragma once
+
+#include "firn.h"
+
+// A steady clock.
+double system_seconds(void);
+
+// The least of the machine's memory, its container's and the process's own limit, in bytes.
+uint64_t system_memory_limit(void);
+uint64_t system_memory_used(void);
+uint64_t system_memory_peak(void);
+
+void system_processor_name(char *name, size_t size);
+
+// Loads a shared library for the life of the process.
+void *library_open(const char *name, firn_error *error);
+void *library_symbol(void *library, const char *name);

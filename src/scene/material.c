@@ -1,0 +1,112 @@
+// Textures and materials as they enter a scene.
+#include "base/error.h"
+#include "scene/scene.h"
+
+firn_texture_id scene_take_texture(firn_scene *scene, Bitmap bitmap, firn_error *error) {
+    uint64_t texels = (uint64_t)bitmap.width * bitmap.height;
+    bool sized =
+        (texels > 0 && texels <= MOST_TEXELS) ||
+        error_set(error, "a texture must have 1 to %d texels, not %ux%u", MOST_TEXELS, bitmap.width, bitmap.height);
+    if (sized && list_push(&scene->textures, error, bitmap)) return (firn_texture_id){(uint32_t)scene->textures.count};
+    free(bitmap.rgba);
+    return (firn_texture_id){};
+}
+
+firn_texture_id firn_scene_add_texture(firn_scene *scene, uint32_t width, uint32_t height, const uint8_t *rgba,
+                                       firn_error *error) {
+    if (!scene || !rgba) {
+        error_missing(error, scene ? "texel data" : "scene");
+        return (firn_texture_id){};
+    }
+    Bitmap bitmap = {width, height, memory_copy(rgba, (size_t)width * height, 4, error)};
+    return bitmap.rgba ? scene_take_texture(scene, bitmap, error) : (firn_texture_id){};
+}
+
+firn_material firn_material_default(void) {
+    firn_material material = {
+        .base_color = {1, 1, 1, 1},
+        .metallic = 1,
+        .roughness = 1,
+        .normal_scale = 1,
+        .ior = 1.5f,
+        .specular = 1,
+        .specular_color = {1, 1, 1},
+        .attenuation_color = {1, 1, 1},
+        .attenuation_distance = INFINITY,
+        .clearcoat_normal_scale = 1,
+        .alpha_cutoff = 0.5f,
+    };
+    for (int slot = 0; slot < FIRN_TEXTURE_SLOT_COUNT; slot++)
+        material.textures[slot] = (firn_texture_use){.scale = {1, 1}};
+    return material;
+}
+
+// Exporters overshoot these ranges by rounding and by hand, so a value outside is brought in, not refused.
+static const struct {
+    const char *name;
+    size_t offset, count;
+    float low, high;
+} RANGES[] = {
+#define FIELD(name) #name, offsetof(firn_material, name), sizeof(firn_material){}.name / sizeof(float)
+    {FIELD(base_color), 0, 1},
+    {FIELD(metallic), 0, 1},
+    {FIELD(roughness), 0, 1},
+    {FIELD(normal_scale), -1e6f, 1e6f},
+    {FIELD(emission), 0, 1e20f},
+    {FIELD(ior), 0, 1e3f},
+    {FIELD(specular), 0, 1},
+    {FIELD(specular_color), 0, 1e6f},
+    {FIELD(transmission), 0, 1},
+    {FIELD(attenuation_color), 0, 1},
+    {FIELD(attenuation_distance), 1e-20f, INFINITY},
+    {FIELD(clearcoat), 0, 1},
+    {FIELD(clearcoat_roughness), 0, 1},
+    {FIELD(clearcoat_normal_scale), -1e6f, 1e6f},
+    {FIELD(alpha_cutoff), 0, 2},
+#undef FIELD
+};
+
+static bool clamp_parameters(firn_material *material, firn_error *error) {
+    for (size_t i = 0; i < COUNT_OF(RANGES); i++) {
+        float *values = (float *)((char *)material + RANGES[i].offset);
+        for (size_t k = 0; k < RANGES[i].count; k++) {
+            if (isnan(values[k])) return error_set(error, "a material's %s is not a number", RANGES[i].name);
+            values[k] = fminf(fmaxf(values[k], RANGES[i].low), RANGES[i].high);
+        }
+    }
+    if (material->ior > 0 && material->ior < 1) material->ior = 1;
+    return material->alpha_mode <= FIRN_ALPHA_BLEND ||
+           error_set(error, "alpha mode %u is unknown", material->alpha_mode);
+}
+
+static bool check_textures(const firn_scene *scene, const firn_material *material, firn_error *error) {
+    for (int slot = 0; slot < FIRN_TEXTURE_SLOT_COUNT; slot++) {
+        const firn_texture_use *use = &material->textures[slot];
+        if (use->texture.id > scene->textures.count)
+            return error_set(error, "texture %u is not in this scene", use->texture.id);
+        if (use->uv_set > 1) return error_set(error, "a texture's UV set must be 0 or 1, not %u", use->uv_set);
+        if (use->wrap[0] > FIRN_WRAP_MIRROR || use->wrap[1] > FIRN_WRAP_MIRROR)
+            return error_set(error, "a texture's wrap mode is unknown");
+        if (!isfinite(use->offset[0] + use->offset[1] + use->rotation + use->scale[0] + use->scale[1]))
+            return error_set(error, "a texture's transform is not finite");
+    }
+    return true;
+}
+
+firn_material_id firn_scene_add_material(firn_scene *scene, const firn_material *material, firn_error *error) {
+    firn_material added = *material;
+    bool ok = (scene || error_missing(error, "scene")) && clamp_parameters(&added, error) &&
+              check_textures(scene, &added, error) && list_push(&scene->materials, error, added);
+    return (firn_material_id){ok ? (uint32_t)scene->materials.count : 0};
+}
+
+bool scene_resolve_material(firn_scene *scene, firn_material_id *material, firn_error *error) {
+    if (material->id > scene->materials.count)
+        return error_set(error, "material %u is not in this scene", material->id);
+    if (material->id == 0 && scene->default_material.id == 0) {
+        firn_material standard = firn_material_default();
+        scene->default_material = firn_scene_add_material(scene, &standard, error);
+    }
+    if (material->id == 0) *material = scene->default_material;
+    return material->id != 0;
+}

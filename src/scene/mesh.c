@@ -1,0 +1,89 @@
+// Meshes as they enter a scene: checked, copied and completed.
+#include "scene/mesh.h"
+
+#include "base/error.h"
+
+void primitive_free(firn_primitive *primitive) {
+    const void *arrays[] = {primitive->positions, primitive->normals, primitive->tangents, primitive->uvs[0],
+                            primitive->uvs[1],    primitive->colors,  primitive->indices};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) free((void *)arrays[i]);
+    *primitive = (firn_primitive){};
+}
+
+void mesh_free(Mesh *mesh) {
+    for (size_t i = 0; i < mesh->primitive_count; i++) primitive_free(&mesh->primitives[i]);
+    free(mesh->primitives);
+}
+
+// What is not finite becomes zero, which later stages read as "absent" in a normal or a tangent.
+static bool copy_attribute(const float *source, size_t count, size_t width, const float **copy, firn_error *error) {
+    if (!source) return true;
+    float *values = memory_allocate(count, width * sizeof *values, error);
+    if (!values) return false;
+    for (size_t i = 0; i < count * width; i++) values[i] = isfinite(source[i]) ? source[i] : 0;
+    *copy = values;
+    return true;
+}
+
+static bool is_drawable(const float position[static 3]) {
+    return fabsf(position[0]) < 1e18f && fabsf(position[1]) < 1e18f && fabsf(position[2]) < 1e18f;
+}
+
+// Leaves out triangles with a corner that is nowhere.
+static bool copy_triangles(const firn_primitive *source, firn_primitive *copy, firn_error *error) {
+    uint32_t *indices = memory_allocate(source->triangle_count, 3 * sizeof *indices, error);
+    copy->indices = indices;
+    if (!indices) return false;
+    for (size_t triangle = 0; triangle < source->triangle_count; triangle++) {
+        bool drawable = true;
+        for (size_t corner = 0; corner < 3; corner++) {
+            size_t index = source->indices ? source->indices[3 * triangle + corner] : 3 * triangle + corner;
+            if (index >= source->vertex_count)
+                return error_set(error, "index %zu of triangle %zu is out of range: there are %zu vertices", index,
+                                 triangle, source->vertex_count);
+            indices[3 * copy->triangle_count + corner] = (uint32_t)index;
+            drawable = drawable && is_drawable(&source->positions[3 * index]);
+        }
+        copy->triangle_count += drawable;
+    }
+    return true;
+}
+
+static bool copy_primitive(firn_scene *scene, const firn_primitive *source, firn_primitive *copy, firn_error *error) {
+    size_t count = source->vertex_count;
+    *copy = (firn_primitive){.vertex_count = count, .material = source->material};
+    if (!source->positions) return error_set(error, "it has no positions");
+    if (count > UINT32_MAX) return error_set(error, "it has more vertices than 32-bit indices reach");
+    return scene_resolve_material(scene, &copy->material, error) && copy_triangles(source, copy, error) &&
+           copy_attribute(source->positions, count, 3, &copy->positions, error) &&
+           copy_attribute(source->normals, count, 3, &copy->normals, error) &&
+           copy_attribute(source->normals ? source->tangents : nullptr, count, 4, &copy->tangents, error) &&
+           copy_attribute(source->uvs[0], count, 2, &copy->uvs[0], error) &&
+           copy_attribute(source->uvs[1], count, 2, &copy->uvs[1], error) &&
+           copy_attribute(source->colors, count, 4, &copy->colors, error);
+}
+
+static bool add_primitive(firn_scene *scene, Mesh *mesh, const firn_primitive *source, firn_error *error) {
+    if (source->triangle_count == 0) return true;
+    firn_primitive copy;
+    bool ok = copy_primitive(scene, source, &copy, error);
+    if (!ok || copy.triangle_count == 0) {
+        primitive_free(&copy);
+        return ok;
+    }
+    for (size_t i = 0; i < 3 * copy.triangle_count; i++)
+        bounds_add(&mesh->bounds, dvec3_widen(&copy.positions[3 * (size_t)copy.indices[i]]));
+    mesh->triangle_count += copy.triangle_count;
+    mesh->primitives[mesh->primitive_count++] = copy;
+    return true;
+}
+
+firn_mesh_id firn_scene_add_mesh(firn_scene *scene, const firn_primitive *primitives, size_t count, firn_error *error) {
+    Mesh mesh = {.bounds = bounds_empty()};
+    bool ok = (scene || error_missing(error, "scene")) && ALLOCATE(mesh.primitives, count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_primitive(scene, &mesh, &primitives[i], error) || error_prefix(error, "primitive %zu", i);
+    if (ok && list_push(&scene->meshes, error, mesh)) return (firn_mesh_id){(uint32_t)scene->meshes.count};
+    mesh_free(&mesh);
+    return (firn_mesh_id){};
+}

@@ -1,0 +1,56 @@
+// What is to be drawn, with no file format and no device in it. Everything enters through the firn_scene_add
+// functions, which check it, so later stages trust what they find here. A handle's id is its index plus one.
+#pragma once
+
+#include "base/memory.h"
+#include "scene/space.h"
+
+enum { MOST_TEXELS = 1 << 29 }; // In one texture.
+
+// 8-bit RGBA, top row first.
+typedef struct {
+    uint32_t width, height;
+    uint8_t *rgba;
+} Bitmap;
+
+// A primitive here owns its arrays. It has indices, a material, at least one triangle and finite positions, and it
+// has tangents if it has normals and its material a normal map.
+typedef struct {
+    firn_primitive *primitives;
+    size_t primitive_count, triangle_count;
+    Bounds bounds;
+} Mesh;
+
+typedef struct {
+    uint32_t mesh; // An index.
+    firn_transform transform;
+} MeshPlacement;
+
+typedef struct {
+    firn_volume *volume; // The scene's own snapshot.
+    firn_transform transform;
+} VolumePlacement;
+
+struct firn_scene {
+    List(Bitmap) textures;
+    List(firn_material) materials;
+    List(Mesh) meshes;
+    List(MeshPlacement) instances;
+    List(firn_sphere) spheres;
+    List(VolumePlacement) volumes;
+    List(firn_light) lights;
+    List(firn_camera) cameras;
+    firn_material_id default_material; // Added when something first needs it.
+};
+
+// As firn_scene_add_texture, but takes the texels instead of copying them, also when it fails.
+firn_texture_id scene_take_texture(firn_scene *scene, Bitmap bitmap, firn_error *error);
+
+// Checks a material's handle, and replaces "none" with glTF's default material.
+[[nodiscard]] bool scene_resolve_material(firn_scene *scene, firn_material_id *material, firn_error *error);
+
+// Removes everything added since `earlier`, a plain copy of the struct, was made.
+void scene_restore(firn_scene *scene, const firn_scene *earlier);
+
+// The box around everything placed.
+Bounds scene_bounds(const firn_scene *scene);
