@@ -166,12 +166,59 @@ bool firn_scene_add_camera(firn_scene *scene, const firn_camera *camera, firn_er
 
 // ---- Voxel volumes --------------------------------------------------------------------------------------------------
 
-// A sparse grid of unit cubes. The voxel at (x, y, z) fills [x, x + 1) and so on.
+// A sparse grid of unit cubes. The voxel at (x, y, z) fills [x, x + 1) and so on. Each coordinate is at least
+// -FIRN_VOXEL_LIMIT and below FIRN_VOXEL_LIMIT. Memory follows the voxels, not the space between them.
 typedef struct firn_volume firn_volume;
+enum { FIRN_VOXEL_LIMIT = 1 << 27 };
+
+// The number of one of a volume's materials, from 1 to 65,535. 0 is empty space.
+typedef uint16_t firn_voxel;
+
+// Start from firn_voxel_material_default(), a matt grey. Touching voxels whose transmission is above zero form one
+// body where their materials are equal in all but name.
+typedef struct firn_voxel_material {
+    float color[3];
+    float roughness, metallic;
+    float transmission, ior;
+    float attenuation_color[3], attenuation_distance; // White light has this colour after this distance inside.
+    float emission[3];                                // Radiance.
+    bool invisible;                                   // Counts as a voxel, but no ray meets it.
+} firn_voxel_material;
+
+firn_voxel_material firn_voxel_material_default(void);
+
+firn_volume *firn_volume_create(firn_error *error);
+// A volume of its own with the same voxels, made in constant time. An edit to one never shows in the other, so keeping
+// a snapshot is how to undo. The two share their list of materials, which only grows.
+firn_volume *firn_volume_snapshot(const firn_volume *volume, firn_error *error);
+void firn_volume_free(firn_volume *volume);
+
+// Materials go by name: one that the volume already has keeps its number and its first parameters.
+firn_voxel firn_volume_add_material(firn_volume *volume, const char *name, const firn_voxel_material *material,
+                                    firn_error *error);
+// Both are NULL for 0 and past the last material. The pointers hold as long as the volume.
+const firn_voxel_material *firn_volume_material(const firn_volume *volume, firn_voxel voxel);
+const char *firn_volume_material_name(const firn_volume *volume, firn_voxel voxel);
+
+firn_voxel firn_volume_get(const firn_volume *volume, const int32_t cell[3]);
+// An edit that fails changes nothing.
+bool firn_volume_set(firn_volume *volume, const int32_t cell[3], firn_voxel voxel, firn_error *error);
+// From the lowest to the highest cell, inclusive.
+bool firn_volume_fill_box(firn_volume *volume, const int32_t low[3], const int32_t high[3], firn_voxel voxel,
+                          firn_error *error);
+// Fills the cells whose centres lie in the sphere or on it. The radius is at most 2,048.
+bool firn_volume_fill_sphere(firn_volume *volume, const double center[3], double radius, firn_voxel voxel,
+                             firn_error *error);
+
+// As a .firn file, which appears whole or not at all.
+bool firn_volume_save(const firn_volume *volume, const char *path, firn_error *error);
+firn_volume *firn_volume_load(const char *path, firn_error *error);
 
 // The scene takes a snapshot: later edits to `volume` do not show in it. A NULL transform is the identity.
 bool firn_scene_add_volume(firn_scene *scene, const firn_volume *volume, const firn_transform *transform,
                            firn_error *error);
+// NULL past the last one. The pointer holds until the scene changes.
+const firn_volume *firn_scene_volume(const firn_scene *scene, size_t index);
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
