@@ -1,0 +1,42 @@
+// From a pixel to a ray.
+#ifndef KERNEL_CAMERA_H
+#define KERNEL_CAMERA_H
+
+#include "kernel/ray.h"
+#include "kernel/warps.h"
+#include "kernel/world.h"
+
+// Samples are spread as the pixel filter is, so each counts fully and for one pixel only (Ernst et al. 2006, "Filter
+// Importance Sampling").
+KERNEL float filter_offset(float u) {
+    float place = u * CAST(float, FILTER_STEPS);
+    uint i = CAST(uint, place);
+    return mix(world.camera.filter_offsets.at[i], world.camera.filter_offsets.at[i + 1u], fract(place));
+}
+
+// `point` is in pixels from the top left corner.
+KERNEL Ray camera_ray(vec2 point, vec2 u_lens) {
+    Camera camera = world.camera;
+    vec2 screen = (point / vec2(camera.size) * 2.0f - 1.0f) * vec2(1.0f, -1.0f);
+    vec3 origin = vec3(0.0f);
+    vec3 direction = vec3(0.0f, 0.0f, -1.0f);
+    if (camera.projection == PROJECTION_PERSPECTIVE) {
+        direction.xy = screen * camera.half_extent;
+    } else if (camera.projection == PROJECTION_ORTHOGRAPHIC) {
+        origin.xy = screen * camera.half_extent;
+    } else {
+        vec2 around = unit_circle(0.5f * screen.x);
+        vec2 up = unit_circle(0.25f * screen.y);
+        direction = vec3(around.y * up.x, up.y, -around.x * up.x);
+    }
+    if (camera.lens_radius > 0.0f && camera.projection != PROJECTION_PANORAMA) {
+        vec2 lens = uniform_disc(u_lens) * camera.lens_radius;
+        origin.xy += lens;
+        direction.xy -= lens / camera.focus_distance;
+    }
+    float slant = length(direction);
+    return ray_make(affine_point(camera.to_world, origin), affine_vector(camera.to_world, direction / slant),
+                    camera.near * slant, min(camera.far * slant, FAR), true);
+}
+
+#endif

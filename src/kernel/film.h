@@ -1,0 +1,82 @@
+// Where samples are summed. The picture is rendered in tiles, and each pixel adds its samples in their order, so the
+// bits depend neither on threads nor on how the work was cut into batches.
+#ifndef KERNEL_FILM_H
+#define KERNEL_FILM_H
+
+#include "kernel/world.h"
+
+CONSTANT uint TILE_SIDE = 8u;
+CONSTANT uint TILE_PIXELS = 64u;
+
+// What the camera's ray met, for the denoiser. Albedo and normal are taken behind mirrors and smooth glass.
+STRUCT(Guide) {
+    vec4 albedo; // rgb, and 1 if the ray met a surface
+    vec4 normal; // xyz, and the distance
+};
+MUTABLE_ARRAY(Guides, Guide, 16);
+
+// What one sample found.
+STRUCT(Tally) {
+    vec3 radiance;
+    Guide guide;
+};
+
+KERNEL Tally tally_none() {
+    Tally none = {vec3(0.0f), {vec4(0.0f), vec4(0.0f)}};
+    return none;
+}
+
+KERNEL Guide guide_add(Guide a, Guide b) {
+    Guide sum = {a.albedo + b.albedo, a.normal + b.normal};
+    return sum;
+}
+
+// Radiance, and the square of its luminance. What each addition rounds away is kept and added to the next (Kahan), so
+// the sum stays exact however many samples it has.
+STRUCT(PixelSum) {
+    vec4 total;
+    vec4 lost;
+};
+MUTABLE_ARRAY(PixelSums, PixelSum, 16);
+
+KERNEL PixelSum pixel_add(PixelSum sum, vec3 radiance) {
+    if (!is_finite(sum3(radiance))) return sum;
+    if (max3(radiance) > world.most_radiance) radiance *= world.most_radiance / max3(radiance);
+    precise vec4 term = vec4(radiance, square(min(luminance(radiance), 1e15f))) + sum.lost;
+    precise vec4 total = sum.total + term;
+    precise vec4 lost = term - (total - sum.total);
+    PixelSum added = {total, lost};
+    return added;
+}
+
+// Some samples of some tiles.
+STRUCT(Batch) {
+    uint first_tile, tile_count; // In the list of tiles that are still being sampled.
+    uint first_sample, sample_count;
+};
+
+// A tile is named by its column | its row << 16. Its pixels may lie outside the picture.
+KERNEL uvec2 tile_pixel(uint tile, uint i) {
+    return uvec2(tile & 0xffffu, tile >> 16u) * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE);
+}
+
+KERNEL bool in_picture(uvec2 pixel) { return pixel.x < world.camera.size.x && pixel.y < world.camera.size.y; }
+KERNEL uint pixel_index(uvec2 pixel) { return pixel.y * world.camera.size.x + pixel.x; }
+
+// A tile's mean luminance, and the mean square of its pixels' relative standard errors. Pixels below `dark` count as
+// that bright.
+KERNEL vec2 tile_noise(PixelSums sums, uint tile, uint sample_count, float dark) {
+    float n = CAST(float, sample_count);
+    vec3 totals = vec3(0.0f);
+    for (uint i = 0u; i < TILE_PIXELS; i++) {
+        uvec2 pixel = tile_pixel(tile, i);
+        if (!in_picture(pixel)) continue;
+        vec4 means = sums.at[pixel_index(pixel)].total / n;
+        float mean = luminance(means.xyz);
+        float variance = max(means.w - mean * mean, 0.0f) / max(n - 1.0f, 1.0f);
+        totals += vec3(mean, variance / square(max(abs(mean), max(dark, 1e-15f))), 1.0f);
+    }
+    return totals.xy / totals.z;
+}
+
+#endif

@@ -1,0 +1,249 @@
+// The structs that the packer writes and the kernels read. Positions are relative to an origin near the camera.
+#ifndef KERNEL_LAYOUT_H
+#define KERNEL_LAYOUT_H
+
+#include "kernel/algebra.h"
+
+ARRAY(Floats, float, 4);
+ARRAY(Uints, uint, 4);
+ARRAY(Vec4s, vec4, 16);
+
+// ---- Shapes ---------------------------------------------------------------------------------------------------------
+
+STRUCT(Vertex) {
+    float x, y, z;
+    uint normal; // pack_direction
+    vec2 uv;
+    uint tangent; // pack_direction, with the lowest bit set where the bitangent is -cross(normal, tangent)
+    uint extra;   // An index into World.extras, or NONE.
+};
+ARRAY(Vertices, Vertex, 8);
+
+// What few meshes have.
+STRUCT(VertexExtra) {
+    vec2 uv;
+    uvec2 color; // 16 bits a channel
+};
+ARRAY(VertexExtras, VertexExtra, 8);
+
+// Three vertices and the geometry.
+ARRAY(Triangles, uvec4, 16);
+
+// The triangles of one primitive.
+STRUCT(Geometry) {
+    uint first_triangle;
+    uint material;
+    uint flags;         // The material's, so that traversal need not read it.
+    uint first_emitter; // Where its triangles start in World.emitter_ranks, or NONE.
+};
+ARRAY(Geometries, Geometry, 4);
+
+CONSTANT uint SHAPE_MESH = 0u;
+CONSTANT uint SHAPE_SPHERE = 1u; // Of radius 1 around the origin.
+CONSTANT uint SHAPE_VOLUME = 2u;
+
+STRUCT(Instance) {
+    Affine to_world;
+    Affine to_object;
+    uint shape;
+    uint index;         // Of the packed mesh, the sphere's material, or the volume.
+    uint first_emitter; // Or NONE.
+    float handedness;   // -1 under a mirror, else 1.
+};
+ARRAY(Instances, Instance, 16);
+
+// ---- Materials ------------------------------------------------------------------------------------------------------
+
+CONSTANT uint MATERIAL_MASKED = 1u;
+CONSTANT uint MATERIAL_BLENDED = 2u;
+CONSTANT uint MATERIAL_CULLED = 4u; // Camera rays pass through its back.
+CONSTANT uint MATERIAL_CLEAR = 8u;  // Somewhere it may be smooth glass, which shadow rays cross.
+CONSTANT uint MATERIAL_SOLID = 16u; // It bounds a medium.
+CONSTANT uint MATERIAL_EMITS_FRONT = 32u;
+CONSTANT uint MATERIAL_EMITS_BACK = 64u;
+CONSTANT uint MATERIAL_NEEDS_TANGENTS = 128u;
+CONSTANT uint MATERIAL_TANGENTS_FROM_UV1 = 256u;
+CONSTANT uint MATERIAL_CUTOUT = MATERIAL_MASKED | MATERIAL_BLENDED;
+
+// In the order of firn_texture_slot.
+CONSTANT uint SLOT_BASE_COLOR = 0u;
+CONSTANT uint SLOT_METALLIC_ROUGHNESS = 1u;
+CONSTANT uint SLOT_NORMAL = 2u;
+CONSTANT uint SLOT_EMISSION = 3u;
+CONSTANT uint SLOT_SPECULAR = 4u;
+CONSTANT uint SLOT_SPECULAR_COLOR = 5u;
+CONSTANT uint SLOT_TRANSMISSION = 6u;
+CONSTANT uint SLOT_CLEARCOAT = 7u;
+CONSTANT uint SLOT_CLEARCOAT_ROUGHNESS = 8u;
+CONSTANT uint SLOT_CLEARCOAT_NORMAL = 9u;
+
+STRUCT(Material) {
+    vec4 base_color;
+    vec4 specular;   // Colour, and factor.
+    vec4 emission;   // rgb
+    vec4 absorption; // rgb, per scene unit
+    float metallic, roughness, transmission, ior;
+    uint flags;
+    uint textured;      // A bit for each slot that has a texture.
+    uint first_texture; // Those textures follow each other in World.textures.
+    float normal_scale;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float alpha_cutoff;
+};
+ARRAY(Materials, Material, 16);
+
+// In the order of firn_wrap.
+CONSTANT uint WRAP_REPEAT = 0u;
+CONSTANT uint WRAP_CLAMP = 1u;
+CONSTANT uint WRAP_MIRROR = 2u;
+
+CONSTANT uint TEXTURE_SRGB = 1u;
+CONSTANT uint TEXTURE_NEAREST = 2u;
+CONSTANT uint TEXTURE_UV1 = 4u;
+
+// An image as one slot of one material uses it.
+STRUCT(Texture) {
+    vec4 uv_matrix; // Two rows.
+    vec2 uv_offset;
+    Uints texels; // RGBA8
+    uvec2 size;
+    uint wrap; // For u in the low byte, for v in the next.
+    uint flags;
+};
+ARRAY(Textures, Texture, 16);
+
+// ---- Lights ---------------------------------------------------------------------------------------------------------
+
+// A point or spot light.
+STRUCT(Lamp) {
+    vec4 position;  // xyz, and 1 / range^2
+    vec4 direction; // xyz
+    vec4 intensity; // rgb
+    // The spot's falloff is the square of saturate(cosine * scale + offset).
+    float cone_scale, cone_offset;
+    uvec2 padding;
+};
+ARRAY(Lamps, Lamp, 16);
+
+// A directional light, or the sky's sun.
+STRUCT(Sun) {
+    vec4 direction;  // Toward it, and 1 - cos of its disc's radius, which only the first may have.
+    vec4 irradiance; // rgb, and luminance
+};
+ARRAY(Suns, Sun, 16);
+
+// A leaf of the light tree.
+STRUCT(Emitter) {
+    uint instance; // NONE for a lamp.
+    uint index;    // Of the lamp, the triangle, or the cluster of voxel faces.
+    uint parent;   // 4 * node + child
+};
+ARRAY(Emitters, Emitter, 4);
+
+CONSTANT uint LIGHT_LEAF = 0x80000000u;
+
+// Four children side by side. Each lies in a sphere and has its normals in a cone; it shines no further from a normal
+// than the angle whose cosine is `reach`. An unused child has no power.
+STRUCT(LightNode) {
+    vec4 x, y, z, radius;
+    vec4 axis_x, axis_y, axis_z, cos_cone, sin_cone, reach;
+    vec4 power;  // Luminous intensity along a normal.
+    uvec4 child; // A node, or LIGHT_LEAF | emitter.
+    uint parent; // 4 * node + child, or NONE.
+    uint padding[3];
+};
+ARRAY(LightNodes, LightNode, 16);
+
+STRUCT(Sky) {
+    vec4 haze;       // rgb extinction per scene unit
+    Floats radiance; // rgb a texel
+    // Cumulative odds, each list running from 0 to 1: height + 1 for the rows, then width + 1 for each row.
+    Floats odds;
+    uvec2 size;    // Zero without a map.
+    vec2 rotation; // Cosine and sine.
+    float strength;
+    float irradiance; // About what its sampled part gives a surface. Zero where it is not sampled.
+    uvec2 padding;
+};
+
+// ---- The camera and the whole ---------------------------------------------------------------------------------------
+
+// In the order of firn_projection.
+CONSTANT uint PROJECTION_PERSPECTIVE = 0u;
+CONSTANT uint PROJECTION_ORTHOGRAPHIC = 1u;
+CONSTANT uint PROJECTION_PANORAMA = 2u;
+
+CONSTANT uint FILTER_STEPS = 256u;
+
+STRUCT(Camera) {
+    Affine to_world;
+    vec2 half_extent;
+    uvec2 size;
+    float near, far, lens_radius, focus_distance;
+    Floats filter_offsets; // The pixel filter's inverse distribution, in FILTER_STEPS + 1 values.
+    uint projection;
+    uint padding;
+};
+
+// In the order of firn_mode.
+CONSTANT uint MODE_PATH = 0u;
+CONSTANT uint MODE_ALBEDO = 1u;
+CONSTANT uint MODE_NORMAL = 2u;
+CONSTANT uint MODE_DEPTH = 3u;
+CONSTANT uint MODE_STEPS = 4u;
+CONSTANT uint MODE_SLICE = 5u;
+
+// Tables that no scene changes. tools/make_tables.c describes them and computes them for the build.
+CONSTANT uint ALBEDO_STEPS = 32u;
+CONSTANT uint GLASS_STEPS = 33u;
+CONSTANT uint NOISE_TILE = 64u;
+
+STRUCT(Tables) {
+    vec2 ggx_albedo[ALBEDO_STEPS * ALBEDO_STEPS];
+    vec4 glass_albedo[GLASS_STEPS * ALBEDO_STEPS * ALBEDO_STEPS];
+    uint pixel_shifts[NOISE_TILE * NOISE_TILE];
+    float from_srgb[256];
+};
+ARRAY(TablesAt, Tables, 16);
+
+// A node of the wide BVH, and a triangle in the order of its leaves. kernel/bvh_walk.h describes them.
+STRUCT(BvhNode) {
+    uvec4 origin, links, x, y, z;
+};
+ARRAY(BvhNodes, BvhNode, 16);
+STRUCT(BvhTriangle) {
+    vec4 a, b, c;
+};
+ARRAY(BvhTriangles, BvhTriangle, 16);
+
+STRUCT(World) {
+    Camera camera;
+    Sky sky;
+    TablesAt tables;
+
+    Vertices vertices;
+    VertexExtras extras;
+    Triangles triangles;
+    Geometries geometries;
+    Instances instances;
+    Materials materials;
+    Textures textures;
+
+    Suns suns;
+    Lamps lamps;
+    Emitters emitters;
+    Uints emitter_ranks; // For each triangle of an emissive geometry: its place among its instance's emitters, or NONE.
+    LightNodes light_nodes;
+
+    BvhNodes bvh_nodes;
+    BvhTriangles bvh_triangles;
+    uint64_t top_level; // What the device's own ray tracing starts from.
+
+    uint sun_count, emitter_count;
+    uint seed, bounces, mode;
+    uint transparent;
+    float most_radiance;
+    uint padding;
+};
+
+#endif

@@ -1,0 +1,218 @@
+// The steps of a path. A schedule calls them in this order:
+//
+//     path_start, then until the path ends: trace its ray, path_step, trace the shadow ray that the step asks for.
+//
+// The loop schedule (kernel/loop.h) does so for one path at a time. The wavefront schedule runs each over a queue.
+#ifndef KERNEL_PATH_H
+#define KERNEL_PATH_H
+
+#include "kernel/camera.h"
+#include "kernel/data_modes.h"
+#include "kernel/film.h"
+#include "kernel/lights.h"
+#include "kernel/random.h"
+
+// Passing straight through thin glass is no bounce, as it is none for a shadow ray, up to this many times a path.
+CONSTANT uint FREE_PASSES = 8u;
+// Paths this short never end by chance.
+CONSTANT uint SURE_BOUNCES = 3u;
+
+CONSTANT uint PATH_NEEDS_GUIDE = 1u; // It has met only mirrors and smooth glass.
+CONSTANT uint PATH_LIT = 2u;         // It has had a bounce at which the lights were sampled.
+CONSTANT uint PATH_SUN_COUNTED = 4u; // It has refracted since, and that shadow ray went to the sun in its place.
+CONSTANT uint PATH_TWO_SIDED = 8u; // That bounce took light from both sides.
+
+STRUCT(Path) {
+    Ray ray; // Its origin is the last bounce, also after passes.
+    vec3 throughput;
+    float pdf;   // Of the last bounce; zero for the camera and for a single direction.
+    vec3 normal; // At the last bounce.
+    uint medium;
+    uint bounces, passes, flags;
+    bool alive;
+};
+
+// Light that counts if the ray is open.
+STRUCT(Shadow) {
+    Ray ray;
+    vec3 radiance; // Zero asks for no ray.
+    uint medium;
+    bool crosses_solids;
+};
+
+KERNEL Path path_start(uvec2 pixel, Sampler source) {
+    Randoms u = sampler_draw(source, 0u);
+    vec2 point = vec2(pixel) + 0.5f + vec2(filter_offset(u.x.x), filter_offset(u.y.x));
+    Path path = {
+        camera_ray(point, vec2(u.x.y, u.y.y)), vec3(1.0f), 0.0f, vec3(0.0f), NONE, 0u, 0u, PATH_NEEDS_GUIDE, true};
+    return path;
+}
+
+KERNEL Receiver path_receiver(Path path) {
+    Receiver receiver = {path.ray.origin, path.normal, has(path.flags, PATH_TWO_SIDED)};
+    return receiver;
+}
+
+KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
+    if (world.transparent != 0u && path.bounces + path.passes == 0u) return;
+    vec3 radiance =
+        distant_radiance(path.ray.direction, path_receiver(path), path.pdf, !has(path.flags, PATH_SUN_COUNTED));
+    tally[0].radiance += path.throughput * radiance;
+    if (has(path.flags, PATH_NEEDS_GUIDE)) tally[0].guide.albedo.xyz += min(path.throughput * radiance, vec3(1.0f));
+}
+
+// The air between the camera and the first surface dims it and adds the colour of the horizon.
+KERNEL void path_cross_haze(INOUT(Path, path), float span, INOUT(Tally, tally)) {
+    if (max3(world.sky.haze.xyz) == 0.0f) return;
+    vec3 kept = exp(-world.sky.haze.xyz * span);
+    vec3 direction = path[0].ray.direction;
+    direction.y = max(direction.y, 0.02f);
+    tally[0].radiance += (1.0f - kept) * sky_radiance(sky_coordinates(direction));
+    path[0].throughput *= kept;
+}
+
+// Where a path stands.
+STRUCT(Stop) {
+    Surface surface;
+    Bsdf bsdf;
+    vec3 facing;        // The true normal, on the side from which the path came.
+    uint medium_beyond; // What it enters if it crosses the surface.
+};
+
+KERNEL Receiver stop_receiver(Stop stop) {
+    Receiver receiver = {surface_exit(stop.surface, stop.facing), stop.bsdf.frame.z,
+                         HAS_GLASS && stop.bsdf.odds.z > 0.0f};
+    return receiver;
+}
+
+// Next-event estimation.
+KERNEL Shadow path_sample_light(Path path, Stop stop, vec2 u, float u_choice) {
+    LightSample light = light_sample(stop_receiver(stop), u, u_choice);
+    vec3 local = into_frame(stop.bsdf.frame, light.direction);
+    bool crosses = dot(stop.facing, light.direction) < 0.0f;
+    Response response = bsdf_evaluate(stop.bsdf, local);
+    float weight = (light.sized ? mis_weight(light.pdf, response.pdf) : 1.0f) / light.pdf;
+    // A shading normal must not let light through a wall, nor hold it back in glass.
+    if (crosses != (local.z < 0.0f) || !(light.pdf > 0.0f)) weight = 0.0f;
+
+    vec3 origin = surface_exit(stop.surface, light.direction);
+    vec3 offset = light.target - origin;
+    Ray ray = ray_make(origin, light.distant ? light.direction : normalize_or(offset, light.direction), 0.0f,
+                       light.distant ? FAR : length(offset) * (1.0f - 2.0f * ROUNDING), false);
+    Shadow shadow = {ray, path.throughput * response.value * light.radiance * weight,
+                     crosses ? stop.medium_beyond : path.medium, light.crosses_solids};
+    return shadow;
+}
+
+// The light of a shadow ray that met nothing.
+KERNEL vec3 open_light(Shadow shadow) {
+    if (!HAS_GLASS || shadow.ray.t_max >= FAR) return shadow.radiance;
+    return shadow.radiance * medium_transmittance(shadow.medium, shadow.ray.t_max);
+}
+
+KERNEL void path_bounce(INOUT(Path, path), Stop stop, BsdfSample drawn) {
+    // A shading normal can send a ray to the wrong side of the true surface. Folding it back loses no energy.
+    vec3 direction = normalize(out_of_frame(stop.bsdf.frame, drawn.scatter.direction));
+    if ((dot(direction, stop.facing) < 0.0f) != drawn.transmits) direction = reflect(direction, stop.facing);
+    vec3 origin = surface_exit(stop.surface, drawn.transmits ? -stop.facing : stop.facing);
+    path[0].ray = ray_make(origin, direction, 0.0f, FAR, false);
+    path[0].pdf = drawn.scatter.pdf;
+    path[0].bounces++;
+    if (drawn.transmits) path[0].medium = stop.medium_beyond;
+
+    if (drawn.scatter.kind == SCATTER_ROUGH) {
+        Receiver receiver = stop_receiver(stop);
+        path[0].normal = receiver.normal;
+        path[0].flags = PATH_LIT | (receiver.two_sided ? PATH_TWO_SIDED : 0u) | (path[0].flags & PATH_NEEDS_GUIDE);
+    } else if (drawn.scatter.kind == SCATTER_REFRACTED && has(path[0].flags, PATH_LIT)) {
+        path[0].flags |= PATH_SUN_COUNTED;
+    }
+}
+
+// The ray keeps its origin and its density, so that the light which it finds is weighed against that of the shadow ray
+// which crossed the same pane.
+KERNEL void path_pass(INOUT(Path, path), Stop stop, float t) {
+    float slope = max(abs(dot(stop.facing, path[0].ray.direction)), 0.01f);
+    path[0].ray.t_min = t * (1.0f + 2.0f * ROUNDING) + stop.surface.clearance / slope;
+    if (path[0].passes < FREE_PASSES) {
+        path[0].passes++;
+    } else {
+        path[0].bounces++;
+    }
+}
+
+// Russian roulette. Radiance is denser in a medium, which the throughput reflects and the odds should not.
+KERNEL bool path_survives(INOUT(Path, path), float u) {
+    float odds = min(max3(path[0].throughput) * (HAS_GLASS ? square(medium_ior(path[0].medium)) : 1.0f), 1.0f);
+    if (path[0].bounces < SURE_BOUNCES) return odds > 0.0f;
+    path[0].throughput /= odds;
+    return u < odds;
+}
+
+KERNEL void path_scatter(INOUT(Path, path), Stop stop, float t, Randoms u) {
+    BsdfSample drawn = bsdf_sample(stop.bsdf, vec2(u.x.x, u.y.x), u.x.z);
+    if (drawn.scatter.kind == SCATTER_LOST) return;
+    path[0].throughput *= drawn.scatter.weight;
+    if (HAS_GLASS && drawn.scatter.kind == SCATTER_STRAIGHT) {
+        path_pass(path, stop, t);
+    } else {
+        path_bounce(path, stop, drawn);
+    }
+    Ray ray = path[0].ray;
+    path[0].alive = path[0].bounces <= world.bounces && is_finite(sum3(ray.direction + path[0].throughput)) &&
+                    ray.t_min < ray.t_max && path_survives(path, u.x.w);
+}
+
+KERNEL void path_leave_guide(INOUT(Path, path), Bsdf bsdf, INOUT(Tally, tally)) {
+    if (!has(path[0].flags, PATH_NEEDS_GUIDE) || (bsdf_rough_odds(bsdf) < 0.01f && sum4(bsdf.odds) > 0.0f)) return;
+    tally[0].guide.albedo.xyz += min(path[0].throughput * bsdf.albedo, vec3(1.0f));
+    tally[0].guide.normal.xyz += bsdf.frame.z;
+    path[0].flags &= ~PATH_NEEDS_GUIDE;
+}
+
+// Takes in what the path's ray found, and sends the path on or ends it.
+KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally, tally)) {
+    Shadow shadow = {path[0].ray, vec3(0.0f), NONE, false};
+    path[0].alive = false;
+    if (HAS_DATA_MODE && world.mode != MODE_PATH) {
+        tally[0] = data_mode_tally(path[0].ray, hit);
+        return shadow;
+    }
+    if (hit.instance == NONE) {
+        path_escape(path[0], tally);
+        return shadow;
+    }
+    uint step_number = path[0].bounces + path[0].passes;
+    if (step_number == 0u) {
+        tally[0].guide.albedo.w = 1.0f;
+        tally[0].guide.normal.w = hit.t;
+        path_cross_haze(path, hit.t, tally);
+    }
+
+    Surface surface = surface_at(hit);
+    Material material = world.materials.at[surface.material];
+    vec3 view = -path[0].ray.direction;
+    bool from_front = dot(surface.normal, view) > 0.0f;
+    if (HAS_GLASS) {
+        path[0].medium = medium_before(surface, material, from_front, path[0].medium);
+        path[0].throughput *= medium_transmittance(path[0].medium, hit.t - path[0].ray.t_min);
+    }
+    vec3 emission = surface_emission(surface, material, view);
+    if (max3(emission) > 0.0f)
+        tally[0].radiance +=
+            path[0].throughput * emission * emission_weight(hit, surface, path_receiver(path[0]), path[0].pdf);
+
+    bool spent = path[0].bounces >= world.bounces;
+    if (spent && !(HAS_GLASS && has(material.flags, MATERIAL_CLEAR))) return shadow;
+    Stop stop = {surface, bsdf_make(surface_look(surface, material, from_front), view),
+                 from_front ? surface.normal : -surface.normal,
+                 HAS_GLASS ? medium_beyond(surface, material, from_front, path[0].medium) : NONE};
+    path_leave_guide(path, stop.bsdf, tally);
+    Randoms u = sampler_draw(source, step_number + 1u);
+    if (!spent && bsdf_rough_odds(stop.bsdf) > 0.0f)
+        shadow = path_sample_light(path[0], stop, vec2(u.x.y, u.y.y), u.y.z);
+    path_scatter(path, stop, hit.t, u);
+    return shadow;
+}
+
+#endif

@@ -1,0 +1,74 @@
+// The environment map: its radiance, and sampling it.
+#ifndef KERNEL_SKY_H
+#define KERNEL_SKY_H
+
+#include "kernel/sphere.h"
+#include "kernel/texture.h"
+
+// Turns about +Y by the angle with this cosine and sine.
+KERNEL vec3 turned(vec3 v, vec2 by) { return vec3(by.x * v.x + by.y * v.z, v.y, by.x * v.z - by.y * v.x); }
+
+KERNEL vec2 sky_coordinates(vec3 direction) {
+    if (world.sky.size.x * world.sky.size.y <= 1u) return vec2(0.5f);
+    return globe_coordinates(turned(direction, vec2(world.sky.rotation.x, -world.sky.rotation.y)));
+}
+
+KERNEL vec3 sky_texel(int x, int y) {
+    uint row = wrap_texel(y, world.sky.size.y, WRAP_CLAMP);
+    uint i = 3u * (row * world.sky.size.x + wrap_texel(x, world.sky.size.x, WRAP_REPEAT));
+    return vec3(world.sky.radiance.at[i], world.sky.radiance.at[i + 1u], world.sky.radiance.at[i + 2u]);
+}
+
+KERNEL vec3 sky_radiance(vec2 uv) {
+    if (world.sky.size.x == 0u) return vec3(0.0f);
+    vec2 point = uv * vec2(ivec2(world.sky.size)) - 0.5f;
+    ivec2 texel = ivec2(floor(point));
+    vec2 fraction = fract(point);
+    vec3 top = mix(sky_texel(texel.x, texel.y), sky_texel(texel.x + 1, texel.y), fraction.x);
+    vec3 bottom = mix(sky_texel(texel.x, texel.y + 1), sky_texel(texel.x + 1, texel.y + 1), fraction.x);
+    return mix(top, bottom, fraction.y) * world.sky.strength;
+}
+
+KERNEL uint sky_row_start(uint row) { return world.sky.size.y + 1u + row * (world.sky.size.x + 1u); }
+KERNEL float sky_step_odds(uint i) { return world.sky.odds.at[i + 1u] - world.sky.odds.at[i]; }
+
+// From the odds of a texel to a density over directions.
+KERNEL float sky_density(float odds, float sine) {
+    return odds * CAST(float, world.sky.size.x *world.sky.size.y) / (2.0f * PI * PI * max(sine, 1e-8f));
+}
+
+KERNEL float sky_pdf(vec2 uv, vec3 direction) {
+    uvec2 texel = min(uvec2(uv * vec2(world.sky.size)), world.sky.size - 1u);
+    return sky_density(sky_step_odds(texel.y) * sky_step_odds(sky_row_start(texel.y) + texel.x), length(direction.xz));
+}
+
+// Finds `u` among `count` steps of cumulative odds. Returns the step, the place within it and its odds.
+KERNEL vec3 sky_search(uint start, uint count, float u) {
+    uint low = start;
+    while (count > 1u) {
+        uint lower_half = count / 2u;
+        low += world.sky.odds.at[low + lower_half] <= u ? lower_half : 0u;
+        count -= lower_half;
+    }
+    float odds = sky_step_odds(low);
+    return vec3(CAST(float, low - start), (u - world.sky.odds.at[low]) / odds, odds);
+}
+
+STRUCT(SkySample) {
+    vec3 direction;
+    vec2 uv;
+    float pdf;
+};
+
+KERNEL SkySample sky_sample(vec2 u) {
+    vec3 row = sky_search(0u, world.sky.size.y, u.y);
+    vec3 column = sky_search(sky_row_start(CAST(uint, row.x)), world.sky.size.x, u.x);
+    vec2 uv = vec2(column.x + column.y, row.x + row.y) / vec2(world.sky.size);
+    vec2 around = unit_circle(uv.x - 0.5f);
+    vec2 down = unit_circle(0.5f * uv.y);
+    SkySample drawn = {turned(vec3(around.x * down.y, down.x, around.y * down.y), world.sky.rotation), uv,
+                       sky_density(row.z * column.z, down.y)};
+    return drawn;
+}
+
+#endif

@@ -1,0 +1,136 @@
+// From a hit to the geometry of the surface there.
+#ifndef KERNEL_SURFACE_H
+#define KERNEL_SURFACE_H
+
+#include "kernel/shapes.h"
+
+// Normals point to the front, whichever side the ray came from.
+STRUCT(Surface) {
+    vec3 position;
+    vec3 normal;
+    vec3 smooth_normal;
+    vec4 tangent; // xyz, and the sign of the bitangent. Zero unless the material needs it.
+    Paint paint;
+    float clearance; // How far along the normal a ray must start to be sure of its side.
+    float area;      // Of the triangle or the voxel's face.
+    uint material;
+    uint outside; // The medium in front, where the shape knows it, or NONE.
+};
+
+// Eight roundings of a float. Every bound on error is a multiple of a length in the scene, so none depends on scale.
+CONSTANT float ROUNDING = 4.8e-7f;
+
+KERNEL vec3 vertex_position(Vertex vertex) { return vec3(vertex.x, vertex.y, vertex.z); }
+
+KERNEL vec3 direction_between(uint a, uint b, uint c, vec2 weights) {
+    return unpack_direction(a) * (1.0f - weights.x - weights.y) + unpack_direction(b) * weights.x +
+           unpack_direction(c) * weights.y;
+}
+
+// The way that u grows. v grows downward in glTF, against the bitangent.
+KERNEL vec4 tangent_from_uvs(vec3 edge1, vec3 edge2, vec2 uv1, vec2 uv2) {
+    float turn = uv1.x * uv2.y - uv1.y * uv2.x;
+    vec3 along = edge1 * uv2.y - edge2 * uv1.y;
+    return turn < 0.0f ? vec4(-along, 1.0f) : vec4(along, -1.0f);
+}
+
+// A triangle in the space of its instance; `area` and `clearance` are left to surface_place.
+STRUCT(Facet) {
+    Surface surface;
+    vec3 edge1;
+    vec3 edge2;
+};
+
+KERNEL Facet triangle_facet(uint triangle, vec2 weights) {
+    uvec4 corners = world.triangles.at[triangle];
+    Geometry geometry = world.geometries.at[corners.w];
+    Vertex a = world.vertices.at[corners.x];
+    Vertex b = world.vertices.at[corners.y];
+    Vertex c = world.vertices.at[corners.z];
+    vec3 edge1 = vertex_position(b) - vertex_position(a);
+    vec3 edge2 = vertex_position(c) - vertex_position(a);
+    Paint paint_a = vertex_paint(a);
+    Paint paint_b = vertex_paint(b);
+    Paint paint_c = vertex_paint(c);
+
+    vec4 tangent = vec4(0.0f);
+    if (HAS_TEXTURES && has(geometry.flags, MATERIAL_NEEDS_TANGENTS)) {
+        tangent = vec4(direction_between(a.tangent, b.tangent, c.tangent, weights), has(a.tangent, 1u) ? -1.0f : 1.0f);
+        if (a.tangent == NO_DIRECTION) {
+            vec4 uv1 = paint_b.uvs - paint_a.uvs;
+            vec4 uv2 = paint_c.uvs - paint_a.uvs;
+            bool second = has(geometry.flags, MATERIAL_TANGENTS_FROM_UV1);
+            tangent = tangent_from_uvs(edge1, edge2, second ? uv1.zw : uv1.xy, second ? uv2.zw : uv2.xy);
+        }
+    }
+    Surface surface = {vertex_position(a) + (edge1 * weights.x + edge2 * weights.y),
+                       vec3(0.0f),
+                       direction_between(a.normal, b.normal, c.normal, weights),
+                       tangent,
+                       paint_between(paint_a, paint_b, paint_c, weights),
+                       0.0f,
+                       0.0f,
+                       geometry.material,
+                       NONE};
+    Facet facet = {surface, edge1, edge2};
+    return facet;
+}
+
+// The tangent plane, spanned by two unit edges.
+KERNEL Facet sphere_facet(uint material, vec3 point) {
+    bool textured = HAS_TEXTURES && world.materials.at[material].textured != 0u;
+    Paint paint = paint_plain(textured ? sphere_uvs(point) : vec4(0.0f));
+    Surface surface = {point, point, point, vec4(point.z, 0.0f, -point.x, 1.0f), paint, 0.0f, 0.0f, material, NONE};
+    Frame plane = frame_around(point);
+    Facet facet = {surface, plane.x, plane.y};
+    return facet;
+}
+
+// Moves a facet into the world, and completes it.
+KERNEL Surface surface_place(Facet facet, uint instance_index) {
+    Surface surface = facet.surface;
+    float magnitude = 0.0f;
+    float handedness = 1.0f;
+    if (HAS_INSTANCES && instance_index != 0u) {
+        Instance instance = world.instances.at[instance_index];
+        facet.edge1 = affine_vector(instance.to_world, facet.edge1);
+        facet.edge2 = affine_vector(instance.to_world, facet.edge2);
+        surface.position = affine_point(instance.to_world, surface.position);
+        surface.smooth_normal = affine_normal(instance.to_object, surface.smooth_normal);
+        surface.tangent =
+            vec4(affine_vector(instance.to_world, surface.tangent.xyz), surface.tangent.w * instance.handedness);
+        magnitude = 2.0f * max3(abs(affine_origin(instance.to_world)));
+        handedness = instance.handedness;
+    }
+
+    // The edges are scaled to about 1 first, so that their product neither overflows nor vanishes.
+    float extent = max(max3(max(abs(facet.edge1), abs(facet.edge2))), 1e-30f);
+    vec3 across = cross(facet.edge1 * (1.0f / extent), facet.edge2 * (handedness / extent));
+    float thickness = length(across);
+    surface.area = 0.5f * thickness * extent * extent;
+    surface.normal = thickness > 0.0f ? across / thickness : vec3(0.0f, 1.0f, 0.0f);
+    surface.smooth_normal = normalize_or(surface.smooth_normal, surface.normal);
+    if (dot(surface.smooth_normal, surface.normal) < 0.0f) surface.smooth_normal = -surface.smooth_normal;
+    // A sliver's plane is less certain than its corners, by its length over its width.
+    surface.clearance = ROUNDING * (magnitude + max3(abs(surface.position)) + extent / clamp(thickness, 0.004f, 1.0f));
+    return surface;
+}
+
+KERNEL Surface surface_at(Hit hit) {
+    uint shape = HAS_SPHERES || HAS_VOLUMES ? world.instances.at[hit.instance].shape : SHAPE_MESH;
+    Facet facet;
+    if (HAS_SPHERES && shape == SHAPE_SPHERE) {
+        facet = sphere_facet(world.instances.at[hit.instance].index, hit.point);
+    } else {
+        facet = triangle_facet(hit.primitive, hit.point.xy);
+    }
+    return surface_place(facet, hit.instance);
+}
+
+// Where a ray that leaves in the given direction starts.
+KERNEL vec3 surface_exit(Surface surface, vec3 direction) {
+    return surface.position +
+           surface.normal * (dot(surface.normal, direction) < 0.0f ? -surface.clearance : surface.clearance);
+}
+
+#endif

@@ -1,0 +1,79 @@
+// Texture lookup. It reads plain memory on every device, so no size limit applies and all devices filter alike.
+#ifndef KERNEL_TEXTURE_H
+#define KERNEL_TEXTURE_H
+
+#include "kernel/world.h"
+
+// Brings a coordinate into [0, 1].
+KERNEL float wrap_coordinate(float x, uint wrap) {
+    if (wrap == WRAP_REPEAT) x = fract(x);
+    if (wrap == WRAP_MIRROR) x = 1.0f - abs(2.0f * fract(0.5f * x) - 1.0f);
+    return x > 0.0f ? min(x, 1.0f) : 0.0f;
+}
+
+// Takes a texel at most one step outside the image.
+KERNEL uint wrap_texel(int texel, uint size, uint wrap) {
+    if (CAST(uint, texel) < size) return CAST(uint, texel);
+    return (texel < 0) == (wrap == WRAP_REPEAT) ? size - 1u : 0u;
+}
+
+// The four texels around a point, and the point's place between them.
+STRUCT(Footprint) {
+    uvec4 texels;
+    vec2 fraction;
+};
+
+// `uvs` holds both sets.
+KERNEL Footprint texture_footprint(Texture image, vec4 uvs) {
+    vec2 uv = has(image.flags, TEXTURE_UV1) ? uvs.zw : uvs.xy;
+    uv = vec2(dot(image.uv_matrix.xy, uv), dot(image.uv_matrix.zw, uv)) + image.uv_offset;
+    uvec2 wrap = uvec2(image.wrap & 0xffu, image.wrap >> 8u);
+    vec2 point = vec2(wrap_coordinate(uv.x, wrap.x), wrap_coordinate(uv.y, wrap.y)) * vec2(ivec2(image.size)) - 0.5f;
+    vec2 corner = floor(point);
+    ivec2 texel = ivec2(corner);
+    uint left = wrap_texel(texel.x, image.size.x, wrap.x);
+    uint right = wrap_texel(texel.x + 1, image.size.x, wrap.x);
+    uint top = wrap_texel(texel.y, image.size.y, wrap.y) * image.size.x;
+    uint bottom = wrap_texel(texel.y + 1, image.size.y, wrap.y) * image.size.x;
+    Footprint footprint = {uvec4(image.texels.at[top + left], image.texels.at[top + right],
+                                 image.texels.at[bottom + left], image.texels.at[bottom + right]),
+                           has(image.flags, TEXTURE_NEAREST) ? floor(point - corner + 0.5f) : point - corner};
+    return footprint;
+}
+
+KERNEL vec4 texel_decode(uint texel, bool srgb) {
+    uvec4 bytes = unpack_bytes(texel);
+    vec4 plain = vec4(ivec4(bytes)) * (1.0f / 255.0f);
+    if (!srgb) return plain;
+    return vec4(world.tables.at[0].from_srgb[bytes.x], world.tables.at[0].from_srgb[bytes.y],
+                world.tables.at[0].from_srgb[bytes.z], plain.w);
+}
+
+// Interpolates so that equal texels give exactly their value: a roughness of 0 stays smooth, and an alpha of 1 opaque.
+KERNEL vec4 between(vec4 a, vec4 b, float t) { return a + (b - a) * t; }
+
+KERNEL vec4 texture_read(uint index, vec4 uvs) {
+    Texture image = world.textures.at[index];
+    Footprint at = texture_footprint(image, uvs);
+    bool srgb = has(image.flags, TEXTURE_SRGB);
+    return between(between(texel_decode(at.texels.x, srgb), texel_decode(at.texels.y, srgb), at.fraction.x),
+                   between(texel_decode(at.texels.z, srgb), texel_decode(at.texels.w, srgb), at.fraction.x),
+                   at.fraction.y);
+}
+
+KERNEL float texture_alpha(uint index, vec4 uvs) {
+    Footprint at = texture_footprint(world.textures.at[index], uvs);
+    vec4 alphas = vec4(ivec4(at.texels >> 24u)) * (1.0f / 255.0f);
+    vec4 rows = between(alphas.xzxz, alphas.ywyw, at.fraction.x);
+    return between(rows, rows.yyyy, at.fraction.y).x;
+}
+
+KERNEL bool material_has_texture(Material material, uint slot) {
+    return HAS_TEXTURES && has(material.textured, 1u << slot);
+}
+
+KERNEL uint material_texture(Material material, uint slot) {
+    return material.first_texture + CAST(uint, bitCount(material.textured & ((1u << slot) - 1u)));
+}
+
+#endif
