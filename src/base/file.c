@@ -16,15 +16,16 @@ static bool system_error(const char *action, firn_error *error) {
     return error_set(error, "cannot %s: %s", action, strerror(errno));
 }
 
-static bool read_all(int descriptor, Bytes *bytes, firn_error *error) {
+static bool read_all(int descriptor, size_t limit, Bytes *bytes, firn_error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return system_error("read", error);
     if (!S_ISREG(status.st_mode)) return error_set(error, "cannot read: not a regular file");
+    size_t size = (size_t)status.st_size < limit ? (size_t)status.st_size : limit;
     uint8_t *data;
-    if (!ALLOCATE(data, (size_t)status.st_size + 1, error)) return false;
+    if (!ALLOCATE(data, size + 1, error)) return false;
     *bytes = (Bytes){data, 0};
-    while (bytes->size < (size_t)status.st_size) {
-        ssize_t got = read(descriptor, data + bytes->size, (size_t)status.st_size - bytes->size);
+    while (bytes->size < size) {
+        ssize_t got = read(descriptor, data + bytes->size, size - bytes->size);
         if (got == 0) break;
         if (got < 0 && errno != EINTR) return system_error("read", error);
         if (got > 0) bytes->size += (size_t)got;
@@ -33,10 +34,14 @@ static bool read_all(int descriptor, Bytes *bytes, firn_error *error) {
 }
 
 bool file_read(const char *path, Bytes *bytes, firn_error *error) {
+    return file_read_start(path, SIZE_MAX, bytes, error);
+}
+
+bool file_read_start(const char *path, size_t limit, Bytes *bytes, firn_error *error) {
     *bytes = (Bytes){};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // Opening a pipe would otherwise wait for ever.
     if (descriptor < 0) return system_error("read", error);
-    bool ok = read_all(descriptor, bytes, error);
+    bool ok = read_all(descriptor, limit, bytes, error);
     close(descriptor);
     if (!ok) bytes_free(bytes);
     return ok;
@@ -45,6 +50,10 @@ bool file_read(const char *path, Bytes *bytes, firn_error *error) {
 void bytes_free(Bytes *bytes) {
     free((void *)bytes->data);
     *bytes = (Bytes){};
+}
+
+bool stream_write(FILE *stream, const void *data, size_t size, firn_error *error) {
+    return fwrite(data, 1, size, stream) == size || system_error("write", error);
 }
 
 PathKind path_kind(const char *path) {

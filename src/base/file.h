@@ -14,7 +14,11 @@ typedef struct {
 
 // Reads a whole regular file. A zero byte follows its contents.
 [[nodiscard]] bool file_read(const char *path, Bytes *bytes, firn_error *error);
+// The same, but no more than the first `limit` bytes.
+[[nodiscard]] bool file_read_start(const char *path, size_t limit, Bytes *bytes, firn_error *error);
 void bytes_free(Bytes *bytes);
+
+[[nodiscard]] bool stream_write(FILE *stream, const void *data, size_t size, firn_error *error);
 
 typedef enum { PATH_ABSENT, PATH_FILE, PATH_FOLDER, PATH_OTHER } PathKind;
 PathKind path_kind(const char *path);

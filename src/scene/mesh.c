@@ -2,6 +2,7 @@
 #include "scene/mesh.h"
 
 #include "base/error.h"
+#include "scene/tangents.h"
 
 void primitive_free(firn_primitive *primitive) {
     const void *arrays[] = {primitive->positions, primitive->normals, primitive->tangents, primitive->uvs[0],
@@ -66,7 +67,8 @@ static bool copy_primitive(firn_scene *scene, const firn_primitive *source, firn
 static bool add_primitive(firn_scene *scene, Mesh *mesh, const firn_primitive *source, firn_error *error) {
     if (source->triangle_count == 0) return true;
     firn_primitive copy;
-    bool ok = copy_primitive(scene, source, &copy, error);
+    bool ok = copy_primitive(scene, source, &copy, error) &&
+              tangents_complete(&copy, &scene->materials.at[copy.material.id - 1], error);
     if (!ok || copy.triangle_count == 0) {
         primitive_free(&copy);
         return ok;

@@ -1,0 +1,41 @@
+// Accessors: typed arrays in buffers. Opening one checks all of its bytes, so that reading it cannot fail.
+#pragma once
+
+#include "formats/gltf/reader.h"
+
+typedef enum {
+    COMPONENT_I8 = 5120,
+    COMPONENT_U8 = 5121,
+    COMPONENT_I16 = 5122,
+    COMPONENT_U16 = 5123,
+    COMPONENT_U32 = 5125,
+    COMPONENT_FLOAT = 5126
+} ComponentType;
+
+typedef struct {
+    const json_t *json;
+    const uint8_t *data; // NULL where the accessor is absent.
+    size_t count, stride;
+    size_t width; // Components in an element.
+    ComponentType type;
+    bool normalized;
+} Accessor;
+
+// Memory that lasts until a mesh or a node is done.
+typedef List(void *) Scratch;
+
+[[nodiscard]] void *scratch_allocate(Scratch *scratch, size_t count, size_t size, firn_error *error);
+void scratch_free(Scratch *scratch);
+
+// Opens the accessor that the member `key` refers to, if there is one. Its elements must have from `least_width` to
+// `most_width` components.
+[[nodiscard]] bool accessor_open(Gltf *gltf, const json_t *object, const char *key, size_t least_width,
+                                 size_t most_width, Scratch *scratch, Accessor *accessor);
+// Fails unless the components are unsigned whole numbers.
+[[nodiscard]] bool accessor_check_indices(Gltf *gltf, const Accessor *accessor);
+
+// Writes `width` values.
+void accessor_element(const Accessor *accessor, size_t index, float *values);
+uint32_t accessor_index(const Accessor *accessor, size_t index);
+// The elements in place, where they already are a plain array of floats of that width. Otherwise NULL.
+const float *accessor_plain_floats(const Accessor *accessor, size_t width);

@@ -1,0 +1,74 @@
+// Places each node's mesh: once, or as often as EXT_mesh_gpu_instancing lists.
+#include "formats/gltf/accessors.h"
+
+enum { TRANSLATION, ROTATION, SCALE, PART_COUNT };
+
+static const struct {
+    const char *name;
+    size_t width;
+    float absent[4];
+} PARTS[PART_COUNT] = {{"TRANSLATION", 3, {0, 0, 0}}, {"ROTATION", 4, {0, 0, 0, 1}}, {"SCALE", 3, {1, 1, 1}}};
+
+static firn_transform listed_transform(const Accessor parts[static PART_COUNT], size_t index) {
+    double values[PART_COUNT][4];
+    for (int part = 0; part < PART_COUNT; part++) {
+        float stored[4] = {};
+        if (parts[part].data) accessor_element(&parts[part], index, stored);
+        for (int i = 0; i < 4; i++) values[part][i] = (double)(parts[part].data ? stored[i] : PARTS[part].absent[i]);
+    }
+    return transform_from_parts(values[TRANSLATION], values[ROTATION], values[SCALE]);
+}
+
+// With no accessors there is one instance, at the node itself.
+static bool open_parts(Gltf *gltf, const GltfNode *node, Scratch *scratch, Accessor parts[static PART_COUNT],
+                       size_t *count) {
+    const json_t *extension = gltf_extension(gltf, node->json, "EXT_mesh_gpu_instancing");
+    const json_t *attributes = document_object(gltf->document, extension, "attributes");
+    const Accessor *earlier = nullptr;
+    for (int i = 0; i < PART_COUNT; i++) {
+        if (!accessor_open(gltf, attributes, PARTS[i].name, PARTS[i].width, PARTS[i].width, scratch, &parts[i]))
+            return false;
+        if (!parts[i].data) continue;
+        if (earlier && parts[i].count != earlier->count)
+            return document_fail(gltf->document, attributes, PARTS[i].name,
+                                 "has %zu elements, and another attribute has %zu", parts[i].count, earlier->count);
+        earlier = &parts[i];
+    }
+    *count = earlier ? earlier->count : 1;
+    return true;
+}
+
+static bool add_instances(Gltf *gltf, const GltfNode *node, firn_mesh_id mesh, Scratch *scratch) {
+    Accessor parts[PART_COUNT];
+    size_t count = 0;
+    if (!open_parts(gltf, node, scratch, parts, &count)) return false;
+    firn_error *cause = &gltf->document->cause;
+    bool ok = list_reserve(&gltf->scene->instances, count, cause); // Refuses an impossible count at once.
+    for (size_t i = 0; ok && i < count; i++) {
+        firn_transform local = listed_transform(parts, i), world = transform_compose(&node->world, &local);
+        ok = firn_scene_add_instance(gltf->scene, mesh, &world, cause);
+    }
+    return ok || document_blame(gltf->document, node->json, nullptr);
+}
+
+static void notice_deformation(Gltf *gltf, const json_t *node, const json_t *mesh) {
+    if (document_member(node, "skin"))
+        gltf_notice(gltf, GLTF_NOTICE_SKINS, node, "skins are not applied, so their meshes are drawn as stored");
+    const json_t *weights = document_member(document_member(node, "weights") ? node : mesh, "weights");
+    for (size_t i = 0; i < json_array_size(weights); i++)
+        if (json_real_value(json_array_get(weights, i)) != 0)
+            gltf_notice(gltf, GLTF_NOTICE_MORPHS, node, "morph targets are not applied");
+}
+
+bool gltf_add_instances(Gltf *gltf) {
+    for (size_t i = 0; i < gltf_count(gltf, GLTF_NODES) && !gltf->document->failed; i++) {
+        const GltfNode *node = &gltf->nodes[i];
+        GltfItem mesh = node->visible ? gltf_follow(gltf, node->json, "mesh", GLTF_MESHES) : (GltfItem){};
+        if (!mesh.json) continue;
+        notice_deformation(gltf, node->json, mesh.json);
+        Scratch scratch = {};
+        add_instances(gltf, node, gltf->meshes[mesh.index].id, &scratch);
+        scratch_free(&scratch);
+    }
+    return !gltf->document->failed;
+}

@@ -1,0 +1,76 @@
+// Chooses a decoder by a file's first bytes, since names and declared types are often wrong.
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "formats/image/codecs.h"
+#include "formats/magic.h"
+
+// Far above any real sun, and low enough that sums and squares of texels stay finite.
+static const float BRIGHTEST_TEXEL = 1e12f;
+
+static const struct {
+    const char *magic, *name;
+} OTHER_FORMATS[] = {
+    {"\x89PNG", "PNG"}, {"\xff\xd8\xff", "JPEG"}, {"RIFF", "WebP"}, {"\xabKTX", "KTX"},
+    {"DDS ", "DDS"},    {"GIF8", "GIF"},          {"BM", "BMP"},    {"II*", "TIFF"},
+    {"MM", "TIFF"},     {"8BPS", "Photoshop"},
+};
+
+static bool refuse_format(Bytes bytes, const char *wanted, firn_error *error) {
+    for (size_t i = 0; i < COUNT_OF(OTHER_FORMATS); i++)
+        if (has_magic(bytes, OTHER_FORMATS[i].magic))
+            return error_set(error, "it is a %s image, not %s", OTHER_FORMATS[i].name, wanted);
+    return error_set(error, "it is %s %s", bytes.size == 0 ? "empty, not" : "not", wanted);
+}
+
+static bool check_size(int64_t width, int64_t height, firn_error *error) {
+    return (width > 0 && height > 0 && width <= MOST_TEXELS / height) ||
+           error_set(error, "an image must have 1 to %d texels, not %" PRId64 "x%" PRId64, MOST_TEXELS, width, height);
+}
+
+bool bitmap_allocate(Bitmap *bitmap, int64_t width, int64_t height, firn_error *error) {
+    *bitmap = (Bitmap){(uint32_t)width, (uint32_t)height, nullptr};
+    return check_size(width, height, error) && ALLOCATE(bitmap->rgba, 4 * width * height, error);
+}
+
+bool radiance_map_allocate(RadianceMap *map, int64_t width, int64_t height, firn_error *error) {
+    *map = (RadianceMap){(uint32_t)width, (uint32_t)height, nullptr};
+    return check_size(width, height, error) && ALLOCATE(map->rgb, 3 * width * height, error);
+}
+
+static bool decode_texture(Bytes bytes, Bitmap *bitmap, firn_error *error) {
+    if (has_magic(bytes, "\x89PNG")) return decode_png(bytes, bitmap, error);
+    if (has_magic(bytes, "\xff\xd8\xff")) return decode_jpeg(bytes, bitmap, error);
+    return refuse_format(bytes, "a PNG or a JPEG", error);
+}
+
+bool bitmap_decode(Bytes bytes, Bitmap *bitmap, firn_error *error) {
+    *bitmap = (Bitmap){};
+    if (decode_texture(bytes, bitmap, error)) return true;
+    free(bitmap->rgba);
+    *bitmap = (Bitmap){};
+    return false;
+}
+
+static bool decode_radiance(Bytes bytes, RadianceMap *map, firn_error *error) {
+    if (has_magic(bytes, "#?")) return decode_hdr(bytes, map, error);
+    if (has_magic(bytes, "v/1\x01")) return decode_exr(bytes, map, error);
+    if (has_magic(bytes, "PF") || has_magic(bytes, "Pf")) return decode_pfm(bytes, map, error);
+    return refuse_format(bytes, "a Radiance .hdr, an OpenEXR or a PFM file", error);
+}
+
+bool radiance_map_read(const char *path, RadianceMap *map, firn_error *error) {
+    *map = (RadianceMap){};
+    Bytes bytes;
+    bool ok = file_read(path, &bytes, error) && decode_radiance(bytes, map, error);
+    bytes_free(&bytes);
+    if (!ok) {
+        free(map->rgb);
+        *map = (RadianceMap){};
+        return false;
+    }
+    size_t count = 3 * (size_t)map->width * map->height;
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++) map->rgb[i] = map->rgb[i] > 0 ? fminf(map->rgb[i], BRIGHTEST_TEXEL) : 0;
+    return true;
+}

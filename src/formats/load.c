@@ -1,0 +1,66 @@
+// Chooses the reader for a path.
+#include "base/error.h"
+#include "formats/gltf/gltf.h"
+#include "formats/magic.h"
+#include "scene/scene.h"
+
+// `options` is never NULL. A reader's message leaves out the path, and what it added before failing is removed for it.
+typedef bool Reader(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error);
+
+typedef struct {
+    const char *extension; // NULL for the reader of folders.
+    const char *magic;     // What such a file starts with, if that tells it from all others.
+    Reader *read;
+} Format;
+
+static const Format FORMATS[] = {
+    {".glb", "glTF", gltf_read},
+    {".gltf", nullptr, gltf_read},
+};
+
+static bool refuse(const char *what, firn_error *error) {
+    char known[256] = "";
+    for (size_t i = 0, used = 0; i < COUNT_OF(FORMATS); i++)
+        if (FORMATS[i].extension) used += snprintf(known + used, sizeof known - used, " %s", FORMATS[i].extension);
+    return error_set(error, "not a kind of %s that firn reads; it knows%s", what, known);
+}
+
+// A file's contents count for more than its name.
+static Reader *file_reader(const char *path, Bytes start) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (FORMATS[i].magic && has_magic(start, FORMATS[i].magic)) return FORMATS[i].read;
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (FORMATS[i].extension && path_has_extension(path, FORMATS[i].extension)) return FORMATS[i].read;
+    return nullptr;
+}
+
+static bool read_path(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
+    if (path_kind(path) == PATH_FOLDER) {
+        for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+            if (!FORMATS[i].extension) return FORMATS[i].read(scene, path, options, error);
+        return refuse("folder", error);
+    }
+    enum { LONGEST_MAGIC = 16 };
+    Bytes start;
+    if (!file_read_start(path, LONGEST_MAGIC, &start, error)) return false;
+    Reader *read = file_reader(path, start);
+    bool empty = start.size == 0;
+    bytes_free(&start);
+    if (empty) return error_set(error, "the file is empty");
+    return read ? read(scene, path, options, error) : refuse("file", error);
+}
+
+bool firn_scene_add_file(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
+    if (!scene || !path) return error_missing(error, scene ? "path" : "scene");
+    firn_scene earlier = *scene;
+    if (read_path(scene, path, options ? options : &(firn_load_options){}, error)) return true;
+    scene_restore(scene, &earlier);
+    return error_prefix(error, "%s", path);
+}
+
+firn_scene *firn_scene_load(const char *path, const firn_load_options *options, firn_error *error) {
+    firn_scene *scene = firn_scene_create(error);
+    if (firn_scene_add_file(scene, path, options, error)) return scene;
+    firn_scene_free(scene);
+    return nullptr;
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "firn.h"
+
+// Gives tangents to a primitive that owns its arrays, if it has normals, its material has a normal map, and its own
+// tangents are absent or all zero. Vertices on the seam of a mirrored texture are doubled. Where the texture gives no
+// direction, the tangent is zero.
+[[nodiscard]] bool tangents_complete(firn_primitive *primitive, const firn_material *material, firn_error *error);
