@@ -1,4 +1,5 @@
 // A scene's size, in counts and in space.
+#include "base/error.h"
 #include "scene/scene.h"
 
 // A turned box overstates what is in it, so vertices are placed one by one unless the scene has more than this.
@@ -23,6 +24,29 @@ static void add_vertices(Bounds *bounds, const Mesh *mesh, const firn_transform 
             bounds_add(bounds, transform_point(transform, dvec3_widen(&part->positions[3 * (size_t)part->indices[i]])));
 }
 
+static void add_volume(Bounds *bounds, const VolumePlacement *placement) {
+    if (voxel_box_is_empty(&placement->cells)) return;
+    Bounds box;
+    for (int i = 0; i < 3; i++) {
+        box.min[i] = placement->cells.low[i];
+        box.max[i] = placement->cells.high[i] + 1;
+    }
+    bounds_add_placed(bounds, &box, &placement->transform);
+}
+
+static void count_voxels(const firn_scene *scene, firn_scene_info *info) {
+    for (size_t i = 0; i < scene->volumes.count; i++) {
+        firn_error error;
+        VolumeSize size;
+        if (!volume_size(scene->volumes.at[i].volume, &size, &error)) {
+            warning("the voxels of volume %zu are not counted: %s", i, error.message);
+            continue;
+        }
+        info->voxels = __builtin_elementwise_add_sat(info->voxels, size.voxels);
+        info->voxel_bytes += size.bytes;
+    }
+}
+
 Bounds scene_bounds(const firn_scene *scene) {
     Bounds bounds = bounds_empty();
     bool exact = placed_triangles(scene) <= MOST_TRIANGLES_MEASURED;
@@ -39,6 +63,7 @@ Bounds scene_bounds(const firn_scene *scene) {
         bounds_add(&bounds, dvec3_load(sphere->center) - sphere->radius);
         bounds_add(&bounds, dvec3_load(sphere->center) + sphere->radius);
     }
+    for (size_t i = 0; i < scene->volumes.count; i++) add_volume(&bounds, &scene->volumes.at[i]);
     return bounds;
 }
 
@@ -57,6 +82,7 @@ firn_scene_info firn_scene_describe(const firn_scene *scene) {
         .empty = bounds_is_empty(&bounds),
     };
     for (size_t i = 0; i < scene->meshes.count; i++) info.stored_triangles += scene->meshes.at[i].triangle_count;
+    count_voxels(scene, &info);
     if (!info.empty) {
         dvec3_store(info.min, dvec3_load(bounds.min));
         dvec3_store(info.max, dvec3_load(bounds.max));

@@ -11,6 +11,8 @@ void scene_restore(firn_scene *scene, const firn_scene *earlier) {
     while (scene->textures.count > earlier->textures.count) free(scene->textures.at[--scene->textures.count].rgba);
     while (scene->meshes.count > earlier->meshes.count) mesh_free(&scene->meshes.at[--scene->meshes.count]);
     while (scene->cameras.count > earlier->cameras.count) free((char *)scene->cameras.at[--scene->cameras.count].name);
+    while (scene->volumes.count > earlier->volumes.count)
+        firn_volume_free(scene->volumes.at[--scene->volumes.count].volume);
     scene->materials.count = earlier->materials.count;
     scene->instances.count = earlier->instances.count;
     scene->spheres.count = earlier->spheres.count;

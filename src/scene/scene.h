@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "scene/space.h"
+#include "voxel/measure.h"
 
 enum { MOST_TEXELS = 1 << 29 }; // In one texture.
 
@@ -28,6 +29,7 @@ typedef struct {
 
 typedef struct {
     firn_volume *volume; // The scene's own snapshot.
+    VoxelBox cells;      // Its bounds, which may be empty.
     firn_transform transform;
 } VolumePlacement;
 

@@ -1,0 +1,214 @@
+// A ray's walk through a voxel volume, to the first face where its medium changes or an opaque voxel begins.
+//
+// The walk takes the medium of the cell where it starts. From inside opaque voxels it passes until it has left them,
+// and takes the medium that it finds there. A start exactly on a face is in the cell that lies ahead.
+//
+// Space is mirrored so that the ray runs toward +X, +Y and +Z. The cell is an integer that never goes back, and each
+// move crosses one face of a cube that the ray may pass. So whatever rounding does, the walk ends, and it cannot slip
+// between voxels that share a face or an edge.
+#ifndef VOXEL_WALK_H
+#define VOXEL_WALK_H
+
+#include "voxel_node.h"
+
+// Where a walk keeps the id of its node at level `slot` + 2. A shader may define it as a place in shared memory, with
+// room for the volume's levels - 1 slots.
+#define VOXEL_ANCESTOR_SLOTS (VOXEL_MOST_LEVELS - 1)
+#if !defined(GL_core_profile)
+#define VOXEL_ANCESTOR(walk, slot) walk[0].ancestors[slot]
+#elif !defined(VOXEL_ANCESTOR)
+uint voxel_ancestors[VOXEL_ANCESTOR_SLOTS]; // Not in VoxelWalk, which an indexed member would keep out of registers.
+#define VOXEL_ANCESTOR(walk, slot) voxel_ancestors[slot]
+#endif
+
+CONSTANT float VOXEL_FARTHEST_ORIGIN = 536870912.0f; // 2^29: cells along a ray from farther out could overflow.
+CONSTANT float VOXEL_LEAST_DIRECTION = 1e-29f;       // Stands for zero: times to all planes stay finite and ordered.
+CONSTANT uint VOXEL_GROUP_BITS = 0x00330033u;        // The lowest 2x2x2 children in a mask word.
+CONSTANT uint VOXEL_GROUP_NUMBER = 10u; // The bits of a child's number that place its group in the word.
+
+STRUCT(VoxelRay) {
+    vec3 origin; // Relative to the volume's anchor.
+    vec3 direction;
+    float t_min; // At least 0.
+    float t_max;
+};
+
+STRUCT(VoxelHit) {
+    bool found;
+    float t;
+    uint face;    // Of the cell entered, so its normal faces the ray: -X, +X, -Y, +Y, -Z, +Z.
+    uint left;    // The materials on either side, 0 for a clear cell. Without a hit, `left` is the transparent
+    uint entered; // material in which the ray reached t_max, or 0.
+    ivec3 cell;   // The one entered, relative to the anchor.
+    uint steps;   // Nodes visited.
+};
+
+STRUCT(VoxelWalk) {
+    vec3 origin; // The ray, mirrored.
+    vec3 direction;
+    vec3 inverse;
+    ivec3 cell;   // Relative to the root's corner, mirrored by inverting its bits.
+    ivec3 offset; // Makes it relative to the anchor.
+    uint mirror;  // Undoes the mirror in a child's number.
+    float t;      // Where the ray entered the cell. The walk has missed once this is above t_end.
+    float t_end;
+    uint axis; // Across which it did.
+    VoxelNode node;
+    int shift;     // The node's children are 2^shift cells a side.
+    uint material; // That the ray is in.
+    uint medium;
+    uint steps;
+#ifndef GL_core_profile
+    uint ancestors[VOXEL_ANCESTOR_SLOTS];
+#endif
+};
+
+KERNEL uint voxel_first_axis_at(vec3 times, float t) { return times.x == t ? 0u : times.y == t ? 1u : 2u; }
+
+// -1 on each mirrored axis, and 0 on the others.
+KERNEL ivec3 voxel_flip(uint mirror) {
+    int bits = CAST(int, mirror);
+    return -(ivec3(bits, bits >> 4, bits >> 2) & 1);
+}
+
+// Whether the ray meets the volume's bounds. If not, the walk is over and has its result.
+KERNEL bool voxel_begin(INOUT(VoxelWalk, walk), VoxelVolume volume, VoxelRay ray) {
+    bvec3 backward = lessThan(ray.direction, vec3(0.0f));
+    ivec3 flip = mix(ivec3(0), ivec3(-1), backward);
+    vec3 origin = mix(ray.origin, -ray.origin, backward);
+    vec3 direction = abs(ray.direction);
+    vec3 inverse = 1.0f / max(direction, vec3(VOXEL_LEAST_DIRECTION));
+    ivec3 low = mix(volume.low.xyz, ~volume.high.xyz, backward);
+    ivec3 high = mix(volume.high.xyz, ~volume.low.xyz, backward);
+
+    vec3 entries = (vec3(low) - origin) * inverse;
+    vec3 exits = (vec3(high + 1) - origin) * inverse;
+    float entry = max(entries.x, max(entries.y, entries.z));
+    float leaving = min(exits.x, min(exits.y, exits.z));
+    float t = max(entry, ray.t_min);
+    bool meets = t < leaving && t <= ray.t_max && all(lessThan(abs(origin), vec3(VOXEL_FARTHEST_ORIGIN))) &&
+                 all(lessThan(direction, vec3(3e38f))) && any(lessThan(vec3(VOXEL_LEAST_DIRECTION), direction));
+
+    // From outside, the ray is in clear space. Inside, it takes the first cell's medium as it would on leaving rock.
+    bool outside = entry > ray.t_min;
+    walk[0].material = outside ? 0u : VOXEL_FIRST_NODE;
+    walk[0].medium = outside ? VOXEL_CLEAR : VOXEL_OPAQUE;
+    walk[0].steps = 0u;
+    walk[0].t = meets ? t : 0.0f;
+    walk[0].t_end = meets ? min(leaving, ray.t_max) : -1.0f;
+    if (!meets) {
+        walk[0].medium = VOXEL_CLEAR;
+        return false;
+    }
+
+    ivec3 first = clamp(ivec3(floor(origin + t * direction)), low, high);
+    walk[0].origin = origin;
+    walk[0].direction = direction;
+    walk[0].inverse = inverse;
+    walk[0].offset = mix(volume.corner.xyz, -volume.corner.xyz, backward);
+    walk[0].cell = mix(first, low, equal(entries, vec3(t))) - walk[0].offset;
+    walk[0].mirror = voxel_child_number(flip, 0);
+    walk[0].axis = voxel_first_axis_at(entries, entry);
+    walk[0].node = voxel_node(volume.pages, volume.root);
+    walk[0].shift = 2 * volume.levels - 2;
+    walk[0].steps = 1u;
+    return true;
+}
+
+// Moves out of the aligned cube of 2^shift cells a side around the cell. Returns the bits of the cell that changed.
+KERNEL uint voxel_leave_cube(INOUT(VoxelWalk, walk), int shift) {
+    ivec3 cell = walk[0].cell;
+    ivec3 last = cell | ~(-(1 << shift));
+    vec3 exits = (vec3(last + walk[0].offset + 1) - walk[0].origin) * walk[0].inverse;
+    float t = min(exits.x, min(exits.y, exits.z));
+    uint axis = voxel_first_axis_at(exits, t);
+
+    ivec3 next = clamp(ivec3(floor(walk[0].origin + t * walk[0].direction)) - walk[0].offset, cell, last);
+    next = ivec3(axis == 0u ? last.x + 1 : next.x, axis == 1u ? last.y + 1 : next.y, axis == 2u ? last.z + 1 : next.z);
+    walk[0].cell = next;
+    walk[0].t = t;
+    walk[0].axis = axis;
+    ivec3 changed = next ^ cell;
+    return CAST(uint, changed.x | changed.y | changed.z);
+}
+
+// Whether the ray passes into a cell of this material, which it then is in.
+KERNEL bool voxel_passes(INOUT(VoxelWalk, walk), VoxelVolume volume, uint material) {
+    if (material == walk[0].material) return true;
+    uint medium = volume.media.at[material];
+    if (medium != walk[0].medium && walk[0].medium != VOXEL_OPAQUE) return false;
+    walk[0].material = material;
+    walk[0].medium = medium;
+    return true;
+}
+
+KERNEL bool voxel_is_transparent(uint medium) { return medium % VOXEL_OPAQUE != VOXEL_CLEAR; }
+
+// Beyond the root all is empty, which is a hit only from a transparent body.
+KERNEL void voxel_leave_root(INOUT(VoxelWalk, walk)) {
+    walk[0].node.mask_low = 0u;
+    walk[0].node.mask_high = 0u;
+    walk[0].node.header = 0u;
+    if (!voxel_is_transparent(walk[0].medium)) walk[0].t_end = -1.0f;
+}
+
+// Goes down into a child or on past it. Returns false once the walk is over. Going down and coming up share the load
+// of the next node, so that threads which diverge here meet again before the slow part.
+KERNEL bool voxel_step(INOUT(VoxelWalk, walk), VoxelVolume volume) {
+    int shift = walk[0].shift;
+    uint number = voxel_child_number(walk[0].cell, shift) ^ walk[0].mirror;
+    uint child = voxel_background(walk[0].node);
+    if (voxel_is_listed(walk[0].node, number)) {
+        // Most hits are certain without the brick's palette, which is left to voxel_result.
+        if ((CAST(uint, shift) | walk[0].material | volume.any_invisible) == 0u) return false;
+        child = voxel_child(walk[0].node, shift == 0, number);
+    }
+
+    if (child >= VOXEL_FIRST_NODE) {
+        VOXEL_ANCESTOR(walk, (shift >> 1) - 1) = walk[0].node.id;
+        shift -= 2;
+    } else {
+        if (!voxel_passes(walk, volume, child)) return false;
+        uint group = voxel_mask_word(walk[0].node, number) >> (number & VOXEL_GROUP_NUMBER) & VOXEL_GROUP_BITS;
+        uint changed = voxel_leave_cube(walk, group == 0u ? shift + 1 : shift);
+        if (walk[0].t > walk[0].t_end) return false;
+        if (changed >> shift < 4u) return true;
+
+        shift = findMSB(changed) & ~1;
+        if (shift >= 2 * volume.levels) {
+            voxel_leave_root(walk);
+            return false;
+        }
+        child = VOXEL_ANCESTOR(walk, (shift >> 1) - 1);
+    }
+    walk[0].node = voxel_node(volume.pages, child);
+    walk[0].shift = shift;
+    walk[0].steps++;
+    return true;
+}
+
+// Once voxel_begin or voxel_step has returned false. Rounding may put `t` a little before t_min.
+KERNEL VoxelHit voxel_result(INOUT(VoxelWalk, walk), VoxelVolume volume) {
+    uint left = voxel_is_transparent(walk[0].medium) ? walk[0].material : 0u;
+    VoxelHit hit = {walk[0].t <= walk[0].t_end, walk[0].t, 0u, left, 0u, ivec3(0), walk[0].steps};
+    if (!hit.found) return hit;
+
+    uint number = voxel_child_number(walk[0].cell, walk[0].shift) ^ walk[0].mirror;
+    hit.entered = voxel_child(walk[0].node, walk[0].shift == 0, number);
+    if (volume.any_invisible != 0u && volume.media.at[hit.entered] == VOXEL_CLEAR) hit.entered = 0u;
+
+    ivec3 flip = voxel_flip(walk[0].mirror);
+    uint axis = walk[0].axis;
+    hit.face = 2u * axis + CAST(uint, -(axis == 0u ? flip.x : axis == 1u ? flip.y : flip.z));
+    hit.cell = (walk[0].cell + walk[0].offset) ^ flip;
+    return hit;
+}
+
+KERNEL VoxelHit voxel_trace(VoxelVolume volume, VoxelRay ray) {
+    VoxelWalk walk[1];
+    bool going = voxel_begin(walk, volume, ray);
+    while (going) going = voxel_step(walk, volume);
+    return voxel_result(walk, volume);
+}
+
+#endif
