@@ -34,3 +34,5 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${target})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
+
+add_subdirectory(rhi/shaders)

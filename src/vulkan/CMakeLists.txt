@@ -1,8 +1,9 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 
-# Headers alone: the loader is opened at run time.
+# Of Vulkan only the headers are needed: the loader is opened at run time.
 find_package(Vulkan REQUIRED GLOBAL)
-target_link_libraries(firn PRIVATE Vulkan::Headers)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+target_link_libraries(firn PRIVATE Vulkan::Headers PkgConfig::xxhash)
 
 firn_add_sources()
 firn_add_shader_table(firn)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vulkan/rhi/gpu_instance.h"
+#include "vulkan/rhi/gpu_size.h"
 
 enum { GPU_MAX_ADAPTERS = 32 };
 
@@ -20,7 +21,7 @@ typedef struct {
 
 // Zero where the adapter lacks the extension.
 typedef struct {
-    uint32_t handle_size, handle_alignment, base_alignment, max_group_stride;
+    uint32_t handle_size, handle_alignment, base_alignment;
     uint32_t max_recursion, max_invocations;
     uint32_t scratch_alignment;
     uint64_t max_geometries, max_primitives; // In one bottom level.

@@ -5,20 +5,20 @@
 
 enum { GPU_ARENA_ALIGNMENT = 256 };
 
-// Starts as {.staging = staging}.
-typedef struct {
-    GpuStaging *staging;
-    List(GpuBuffer) blocks;
-    size_t open;    // The block that is being filled.
-    uint64_t used;  // Bytes of that block.
-    uint64_t bytes; // Of all blocks.
-} GpuArena;
-
 // A place in an arena. `block` is a copy, which stays the arena's.
 typedef struct {
     GpuBuffer block;
     uint64_t offset;
 } GpuRange;
+
+// Starts as {.staging = staging}.
+typedef struct {
+    GpuStaging *staging;
+    List(GpuBuffer) blocks;
+    GpuRange next;  // In the block that small arrays share.
+    uint64_t room;  // Bytes from there on.
+    uint64_t bytes; // Of all blocks.
+} GpuArena;
 
 [[nodiscard]] bool gpu_arena_reserve(GpuArena *arena, uint64_t size, GpuRange *range, firn_error *error);
 

@@ -25,8 +25,3 @@ void gpu_buffer_destroy(GpuContext *context, GpuBuffer *buffer);
 
 // The device-local bytes that can probably still be had.
 uint64_t gpu_memory_available(const GpuContext *context);
-
-// Rounds up to a multiple of `alignment`.
-static inline uint64_t gpu_align(uint64_t value, uint64_t alignment) {
-    return (value + alignment - 1) / alignment * alignment;
-}

@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "vulkan/rhi/gpu_context.h"
 
+enum { GPU_MAX_CACHE_SIZE = 64 << 20 };
+
 // Writes the file if the cache grew. No pipeline may be in creation.
 void gpu_cache_save(GpuContext *context);
 

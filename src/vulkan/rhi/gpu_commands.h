@@ -40,11 +40,11 @@ void gpu_commands_destroy(GpuCommands *commands);
 [[nodiscard]] bool gpu_begin(GpuCommands *commands, firn_error *error);
 // Returns 0 on failure.
 [[nodiscard]] GpuTicket gpu_submit(GpuCommands *commands, firn_error *error);
-// Waits for a submission and all before it. A ticket of 0 waits for none.
+// Waits for a submission and all before it, and submits it first if it is the open one. A ticket of 0 waits for none.
 [[nodiscard]] bool gpu_wait(GpuCommands *commands, GpuTicket ticket, firn_error *error);
 // Submits any open submission, and waits for all.
 [[nodiscard]] bool gpu_wait_all(GpuCommands *commands, firn_error *error);
-// Leaves the GPU idle whatever has failed, so that what it used can be destroyed. Drops any open submission.
+// The same for clean-up: whatever has failed, the GPU is then idle and what it used can be destroyed.
 void gpu_drain(GpuCommands *commands);
 
 // The GPU's time for a submission that has been waited for, until GPU_SUBMISSIONS later ones have been too.

@@ -20,3 +20,6 @@ void gpu_instance_close(GpuInstance *instance);
 // Why a machine has no Vulkan driver for a GPU, going by the device nodes in `folder` ("/dev"). Null if it shows no
 // GPU.
 const char *gpu_missing_driver_cause(const char *folder);
+
+// Reports that Vulkan shows no device, with the likely cause. Returns false.
+bool gpu_no_driver(firn_error *error);

@@ -39,7 +39,8 @@ typedef struct {
     VkSpecializationInfo info;
 } GpuSpecialization;
 
-void gpu_specialize(GpuConstants constants, GpuSpecialization *specialization);
+[[nodiscard]] bool gpu_specialize(GpuConstants constants, GpuSpecialization *specialization, firn_error *error);
+VkPipelineCreateFlags gpu_pipeline_flags(const GpuContext *context);
 // The caller destroys stage->module.
 [[nodiscard]] bool gpu_stage_create(const GpuContext *context, Spirv shader, VkShaderStageFlagBits kind,
                                     const GpuSpecialization *specialization, VkPipelineShaderStageCreateInfo *stage,

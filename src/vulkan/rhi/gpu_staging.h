@@ -2,7 +2,8 @@
 // through one half while the GPU copies through the other.
 //
 // Transfers make their own submissions, so they do not belong between a gpu_begin and its gpu_submit. They are ordered
-// with the submissions around them, and need neither a flush nor a barrier.
+// with the submissions around them, and need neither a flush nor a barrier. Before a buffer that was uploaded to is
+// destroyed, gpu_drain or gpu_wait_all must run.
 #pragma once
 
 #include "vulkan/rhi/gpu_commands.h"
