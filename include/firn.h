@@ -224,9 +224,11 @@ const firn_volume *firn_scene_volume(const firn_scene *scene, size_t index);
 
 typedef enum firn_chunks { FIRN_CHUNKS_ALL, FIRN_CHUNKS_FINISHED } firn_chunks;
 
+enum { FIRN_MOST_ASSETS = 32 };
+
 // All zeros are the defaults, as is a NULL pointer to them.
 typedef struct firn_load_options {
-    const char *const *assets; // Further folders that the input may read from.
+    const char *assets[FIRN_MOST_ASSETS]; // Further folders that the input may read from.
     size_t asset_count;
     bool cropped;          // Worlds: keep only the blocks inside `crop`.
     int32_t crop[6];       // The lowest and the highest block, inclusive.
@@ -307,6 +309,9 @@ typedef enum firn_mode {
 typedef enum firn_filter { FIRN_FILTER_BLACKMAN_HARRIS, FIRN_FILTER_GAUSSIAN, FIRN_FILTER_BOX } firn_filter;
 typedef enum firn_tonemap { FIRN_TONEMAP_NEUTRAL, FIRN_TONEMAP_AGX, FIRN_TONEMAP_ACES, FIRN_TONEMAP_NONE } firn_tonemap;
 typedef enum firn_switch { FIRN_AUTO, FIRN_ON, FIRN_OFF } firn_switch;
+typedef enum firn_aov { FIRN_AOV_ALBEDO = 1, FIRN_AOV_NORMAL = 2, FIRN_AOV_DEPTH = 4 } firn_aov;
+
+enum { FIRN_MOST_SIZE = 32768 }; // Pixels along a side of a picture.
 
 // Called between batches of samples, on the thread that renders. Returning false ends the render early, with the
 // picture so far.
@@ -336,6 +341,7 @@ typedef struct firn_settings {
     double exposure;
     firn_tonemap tonemap;
     bool transparent;
+    uint32_t aov; // A sum of firn_aov: the layers that an EXR file gets beside the picture.
 
     firn_load_options load;     // For firn_scene_load.
     firn_device_options device; // For firn_device_open.
@@ -345,6 +351,42 @@ typedef struct firn_settings {
 } firn_settings;
 
 firn_settings firn_settings_default(void);
+
+typedef enum firn_setting_type {
+    FIRN_SETTING_FLAG,    // "on" or "off"; on a command line, its name alone
+    FIRN_SETTING_WHOLE,   // `count` whole numbers between `least` and `most`
+    FIRN_SETTING_REAL,    // `count` numbers between `least` and `most`
+    FIRN_SETTING_CHOICE,  // One of `choices`
+    FIRN_SETTING_CHOICES, // Any of `choices`, with commas between them
+    FIRN_SETTING_TEXT,
+    FIRN_SETTING_FOLDERS, // Each use adds one
+    FIRN_SETTING_BOX,     // Two corners, of three whole numbers each
+    FIRN_SETTING_DEVICE   // One of `choices`, or "vulkan:N"
+} firn_setting_type;
+
+// A row of the table that describes every setting, for command lines, panels and manuals.
+typedef struct firn_setting {
+    const char *name, *group, *help;
+    const char *syntax;   // Such as "X,Y,Z". NULL for a flag or a choice.
+    const char *fallback; // What firn does where the setting is not given. NULL where it has a default value.
+    firn_setting_type type;
+    size_t count;
+    double least, most;
+    const char *const *choices; // Ends with NULL.
+    bool loading;               // It changes what firn_scene_load reads.
+} firn_setting;
+
+// NULL past the last one. The rows of a group follow each other.
+const firn_setting *firn_setting_at(size_t index);
+// Reads `text` as the command line does, in any locale. The settings may keep the pointer. After a failure they are
+// as they were.
+bool firn_settings_set(firn_settings *settings, const char *name, const char *text, firn_error *error);
+// Writes the text that firn_settings_set reads back exactly, folders one a line. False where the setting is not given.
+bool firn_settings_get(const firn_settings *settings, const char *name, char *text, size_t size);
+// Whether every value is in range and none contradicts another. firn_render checks this too.
+bool firn_settings_check(const firn_settings *settings, firn_error *error);
+// Checks that `path` names a picture format that suits the settings, and turns off the work that it does not need.
+bool firn_settings_suit_output(firn_settings *settings, const char *path, firn_error *error);
 
 // ---- Rendering ------------------------------------------------------------------------------------------------------
 
@@ -370,6 +412,19 @@ const float *firn_image_pixels(const firn_image *image);
 // The extension chooses the format: .png, .jpg, .exr or .pfm. The file appears whole or not at all.
 bool firn_image_save(firn_image *image, const char *path, firn_error *error);
 void firn_image_free(firn_image *image);
+
+// ---- For front ends -------------------------------------------------------------------------------------------------
+
+// Tells before a long render whether a file can be written, and changes nothing.
+bool firn_output_check(const char *path, firn_error *error);
+// The file appears whole or not at all.
+bool firn_output_write(const char *path, const void *data, size_t size, firn_error *error);
+
+// Fills `error` as printf would, with "?" for whatever a terminal must not be sent. Returns false.
+__attribute__((format(printf, 2, 3))) bool firn_error_set(firn_error *error, const char *format, ...);
+
+// The one among `words`, which end with NULL, that `word` is most likely a misspelling of. NULL where none is near.
+const char *firn_nearest_word(const char *word, const char *const *words);
 
 #ifdef __cplusplus
 }

@@ -38,6 +38,8 @@ bool error_set(firn_error *error, const char *format, ...) {
     return false;
 }
 
+[[gnu::alias("error_set")]] bool firn_error_set(firn_error *error, const char *format, ...);
+
 bool error_prefix(firn_error *error, const char *format, ...) {
     firn_error context;
     va_list arguments;

@@ -7,16 +7,25 @@
 struct firn_image {
     uint32_t width, height;
     float *rgba;   // Linear radiance, and alpha. Alpha is 1 unless `transparent`; the colour is premultiplied.
-    float *guides; // GUIDE_FLOATS a pixel.
+    float *guides; // GUIDE_FLOATS a pixel. NULL where nothing needs them.
 
     firn_mode mode; // Outside FIRN_MODE_PATH, `rgba` holds data: albedo, unit normals, distance, or display colours.
     firn_switch denoise;
     double exposure; // NaN is automatic.
     firn_tonemap tonemap;
     bool transparent;
+    uint32_t aov;
     firn_stats stats;
 };
 
 // What the camera's rays first met, averaged over the pixel: albedo, the share of rays that met a surface at all, the
 // normal in world space, and the distance.
 enum { GUIDE_ALBEDO = 0, GUIDE_COVERAGE = 3, GUIDE_NORMAL = 4, GUIDE_DEPTH = 7, GUIDE_FLOATS = 8 };
+
+static inline size_t image_pixel_count(const firn_image *image) { return (size_t)image->width * image->height; }
+
+// A black picture that carries the settings' choices, with guides if denoising, exposure or `aov` needs them.
+firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t height, firn_error *error);
+
+// Denoises `rgba` in place. Data is left as it is.
+[[nodiscard]] bool image_denoise(firn_image *image, firn_error *error);

@@ -62,9 +62,6 @@ bool transform_is_finite(const firn_transform *t) {
 
 void bounds_add_placed(Bounds *bounds, const Bounds *box, const firn_transform *transform) {
     if (bounds_is_empty(box)) return;
-    for (int corner = 0; corner < 8; corner++) {
-        dvec3 point;
-        for (int i = 0; i < 3; i++) point[i] = corner >> i & 1 ? box->max[i] : box->min[i];
-        bounds_add(bounds, transform_point(transform, point));
-    }
+    for (int corner = 0; corner < 8; corner++)
+        bounds_add(bounds, transform_point(transform, bounds_corner(box, corner)));
 }

@@ -19,6 +19,15 @@ static inline void dvec3_store(double out[static 3], dvec3 v) {
     for (int i = 0; i < 3; i++) out[i] = v[i];
 }
 
+static inline double to_radians(double degrees) { return degrees * (M_PI / 180); }
+
+// Radians. Azimuth 0 is +Z and a quarter turn is +X; elevation is above the horizon.
+static inline dvec3 compass_direction(double azimuth, double elevation) {
+    return (dvec3){sin(azimuth) * cos(elevation), sin(elevation), cos(azimuth) * cos(elevation)};
+}
+static inline double compass_azimuth(dvec3 v) { return atan2(v.x, v.z); }
+static inline double compass_elevation(dvec3 v) { return atan2(v.y, hypot(v.x, v.z)); }
+
 static inline dvec3 transform_column(const firn_transform *t, int column) {
     return (dvec3){t->rows[0][column], t->rows[1][column], t->rows[2][column]};
 }
@@ -56,6 +65,18 @@ static inline void bounds_add(Bounds *bounds, dvec3 point) {
         if (point[i] < bounds->min[i]) bounds->min[i] = point[i];
         if (point[i] > bounds->max[i]) bounds->max[i] = point[i];
     }
+}
+
+static inline dvec3 bounds_center(const Bounds *box) { return (dvec3_load(box->min) + dvec3_load(box->max)) / 2; }
+static inline double bounds_radius(const Bounds *box) {
+    return dvec3_length(dvec3_load(box->max) - bounds_center(box));
+}
+
+// Bits 0 to 2 of `corner` choose the high side in x, y and z.
+static inline dvec3 bounds_corner(const Bounds *box, int corner) {
+    dvec3 point;
+    for (int i = 0; i < 3; i++) point[i] = corner >> i & 1 ? box->max[i] : box->min[i];
+    return point;
 }
 
 // Grows `bounds` to hold `box` as `transform` places it.

@@ -1,0 +1,192 @@
+// Every setting, with its default and its limits. A new one is a field of firn_settings and a row here.
+#include "render/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/words.h"
+
+#define FAR 1e15 // Scene units. Squares of distances stay within a float.
+#define TINY 1e-15
+
+#define FIELD(member) .offset = offsetof(firn_settings, member)
+#define WORDS(...)                                                                                                     \
+    .choices = (const char *const[]) { __VA_ARGS__, nullptr }
+#define WHOLE(numbers, low, high) .type = FIRN_SETTING_WHOLE, .count = numbers, .least = low, .most = high
+#define REAL(numbers, low, high) .type = FIRN_SETTING_REAL, .count = numbers, .least = low, .most = high
+#define CHOICE(...) .type = FIRN_SETTING_CHOICE, WORDS(__VA_ARGS__) // In the order of the field's enum.
+
+// clang-format off
+#pragma clang diagnostic ignored "-Wmissing-field-initializers"
+static const Setting SETTINGS[] = {
+    {{"size", "Picture", "Width and height in pixels", "WxH", "1280 wide, with the camera's aspect ratio or 16:9",
+      WHOLE(2, 1, FIRN_MOST_SIZE)}, FIELD(size), .crossed = true},
+    {{"mode", "Picture", "Light, a property of the first surface, the cost of tracing, or a cut through a voxel tree",
+      CHOICE("path", "albedo", "normal", "depth", "steps", "slice")}, FIELD(mode)},
+    {{"filter", "Picture", "The pixel filter", CHOICE("blackman-harris", "gaussian", "box")}, FIELD(filter)},
+    {{"transparent", "Picture", "Leaves the background out, as alpha in PNG and EXR", .type = FIRN_SETTING_FLAG},
+     FIELD(transparent)},
+    {{"aov", "Picture", "Further layers in an EXR file", "LIST", "none", FIRN_SETTING_CHOICES,
+      WORDS("albedo", "normal", "depth")}, FIELD(aov)},
+
+    {{"spp", "Sampling", "Samples a pixel; alone, exactly this many in every pixel", "N",
+      "until the denoised picture looks finished", WHOLE(1, 1, 1 << 24)}, FIELD(spp)},
+    {{"time", "Sampling", "Stops after rendering for this long", "SECONDS", "no limit", REAL(1, 0.001, 1e9)},
+     FIELD(time)},
+    {{"noise", "Sampling", "Stops where a pixel's relative standard error falls below this", "X", "no target",
+      REAL(1, 1e-6, 1)}, FIELD(noise)},
+    {{"seed", "Sampling", "Chooses the random numbers", "N", WHOLE(1, 0, UINT32_MAX)}, FIELD(seed)},
+    {{"bounces", "Sampling", "The most times that a path scatters; 1 is direct light only", "N", WHOLE(1, 0, 1024)},
+     FIELD(bounces), .initial = 32},
+    {{"clamp", "Sampling", "Limits the radiance of a sample, trading fireflies for lost light", "X", "no clamp",
+      REAL(1, TINY, FAR)}, FIELD(clamp)},
+
+    {{"camera", "Camera", "One of the file's cameras, counted from 0", "NAME|INDEX",
+      "the first, else a fitted three-quarter view", FIRN_SETTING_TEXT}, FIELD(camera)},
+    {{"eye", "Camera", "Where the camera stands", "X,Y,Z", "as the camera has it", REAL(3, -FAR, FAR)}, FIELD(eye)},
+    {{"target", "Camera", "What the camera looks at", "X,Y,Z", "the middle of the scene", REAL(3, -FAR, FAR)},
+     FIELD(target)},
+    {{"up", "Camera", "The direction that is up in the picture", "X,Y,Z", "+Y", REAL(3, -FAR, FAR)}, FIELD(up)},
+    {{"fov", "Camera", "The vertical angle of a perspective view", "DEG", "the camera's, else 35",
+      REAL(1, 0.0001, 179.99)}, FIELD(fov)},
+    {{"ortho", "Camera", "An orthographic view of this full height, in scene units", "HEIGHT", "as the camera has it",
+      REAL(1, TINY, FAR)}, FIELD(ortho)},
+    {{"panorama", "Camera", "An equirectangular view of all directions", .type = FIRN_SETTING_FLAG}, FIELD(panorama)},
+    {{"orbit", "Camera", "The fitted view from this direction; azimuth 0 is +Z and 90 is +X", "AZ,EL",
+      "35,22, or the front of a flat model", REAL(2, -1e6, 1e6)}, FIELD(orbit)},
+    {{"zoom", "Camera", "Magnifies the view", "X", "1", REAL(1, 0.001, 1e6)}, FIELD(zoom)},
+    {{"aperture", "Camera", "The radius of the lens, in scene units", "X", "0, a pinhole", REAL(1, 0, FAR)},
+     FIELD(aperture)},
+    {{"focus", "Camera", "The distance that is sharp, in scene units", "X", "the target, or what is straight ahead",
+      REAL(1, TINY, FAR)}, FIELD(focus)},
+
+    {{"env", "Lighting", "Replaces all default lighting; the file's own lights stay", "none|studio|sky|R,G,B|FILE",
+      "suits the input", FIRN_SETTING_TEXT}, FIELD(env)},
+    {{"env-rotate", "Lighting", "Turns the environment about +Y, counter-clockwise from above", "DEG", "0",
+      REAL(1, -1e6, 1e6)}, FIELD(env_rotate)},
+    {{"env-strength", "Lighting", "Multiplies the environment, and the sky's sun", "X", "1", REAL(1, 0, 1e9)},
+     FIELD(env_strength)},
+    {{"sun", "Lighting", "Places the sky's sun, or adds a sun to another environment", "AZ,EL",
+      "in the sky, the file's sun or 80,40", REAL(2, -1e6, 1e6)}, FIELD(sun)},
+
+    {{"denoise", "Display", "Open Image Denoise; auto is on for PNG and JPEG, and off for EXR and PFM",
+      CHOICE("auto", "on", "off")}, FIELD(denoise)},
+    {{"exposure", "Display", "Brightens PNG and JPEG; +1 doubles", "auto|EV", "auto", REAL(1, -100, 100),
+      WORDS("auto")}, FIELD(exposure)},
+    {{"tonemap", "Display", "How PNG and JPEG fit bright light; neutral is Khronos PBR Neutral",
+      CHOICE("neutral", "agx", "aces", "none")}, FIELD(tonemap)},
+
+    {{"assets", "Loading", "A further folder that the input may read from; may be repeated", "DIR", "none",
+      FIRN_SETTING_FOLDERS, .loading = true}, FIELD(load)},
+    {{"crop", "Loading", "Keeps the blocks of a world between two corners, inclusive", "X0,Y0,Z0,X1,Y1,Z1",
+      "every stored block", FIRN_SETTING_BOX, 6, INT32_MIN, INT32_MAX, .loading = true}, FIELD(load)},
+    {{"dimension", "Loading", "The dimension of a world", "NAME", "the overworld", FIRN_SETTING_TEXT, .loading = true},
+     FIELD(load.dimension)},
+    {{"chunks", "Loading", "Every stored chunk of a world, or those that the game has finished generating",
+      CHOICE("all", "finished"), .loading = true}, FIELD(load.chunks)},
+    {{"frame", "Loading", "The animation frame of a .vox file", "N", WHOLE(1, 0, INT32_MAX), .loading = true},
+     FIELD(load.frame)},
+
+    {{"device", "Device", "What renders; auto takes a real GPU, else the CPU, and vulkan also accepts a software driver",
+      "auto|cpu|vulkan[:N]", .type = FIRN_SETTING_DEVICE, WORDS("auto", "cpu", "vulkan")}, FIELD(device.type)},
+    {{"tracer", "Device", "How Vulkan finds hits: firn's own tree, the ray-tracing pipeline, or ray queries",
+      CHOICE("auto", "bvh", "pipeline", "query")}, FIELD(device.tracer)},
+    {{"schedule", "Device", "How Vulkan runs a path's steps: each over a queue of paths, or all in one kernel",
+      CHOICE("wavefront", "loop")}, FIELD(device.schedule)},
+};
+// clang-format on
+
+const firn_setting *firn_setting_at(size_t index) {
+    return index < COUNT_OF(SETTINGS) ? &SETTINGS[index].about : nullptr;
+}
+
+const Setting *setting_find(const char *name, firn_error *error) {
+    const char *names[COUNT_OF(SETTINGS) + 1] = {};
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) {
+        names[i] = SETTINGS[i].about.name;
+        if (strcmp(names[i], name) == 0) return &SETTINGS[i];
+    }
+    error_set(error, "there is no setting '%s'", name);
+    error_suggest(error, name, names);
+    return nullptr;
+}
+
+firn_settings firn_settings_default(void) {
+    firn_settings settings = {};
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+        void *field = (char *)&settings + setting->offset;
+        for (size_t i = 0; i < setting->about.count; i++) {
+            if (setting->about.type == FIRN_SETTING_REAL) ((double *)field)[i] = (double)NAN;
+            if (setting->about.type == FIRN_SETTING_WHOLE) ((uint32_t *)field)[i] = setting->initial;
+        }
+    }
+    return settings;
+}
+
+bool setting_numbers(const Setting *setting, const firn_settings *settings, double values[static MOST_NUMBERS]) {
+    const void *field = (const char *)settings + setting->offset;
+    bool real = setting->about.type == FIRN_SETTING_REAL, given = false;
+    for (size_t i = 0; i < setting->about.count; i++) {
+        values[i] = real ? ((const double *)field)[i] : ((const uint32_t *)field)[i];
+        given = given || (real ? !isnan(values[i]) : values[i] > 0 || setting->about.least == 0);
+    }
+    return given;
+}
+
+bool setting_check_number(const Setting *setting, double value, firn_error *error) {
+    const firn_setting *about = &setting->about;
+    char shown[NUMBER_SIZE], least[NUMBER_SIZE], most[NUMBER_SIZE];
+    number_format(value, shown);
+    number_format(about->least, least);
+    number_format(about->most, most);
+    if (!(value >= about->least && value <= about->most))
+        return error_set(error, "%s is not between %s and %s", shown, least, most);
+    return about->type == FIRN_SETTING_REAL || value == floor(value) ||
+           error_set(error, "%s is not a whole number", shown);
+}
+
+static bool check_range(const Setting *setting, const firn_settings *settings, firn_error *error) {
+    const firn_setting *about = &setting->about;
+    double values[MOST_NUMBERS];
+    if (about->type == FIRN_SETTING_CHOICE || about->type == FIRN_SETTING_DEVICE) {
+        uint32_t chosen = *(const uint32_t *)((const char *)settings + setting->offset);
+        for (uint32_t i = 0; about->choices[i]; i++)
+            if (i == chosen) return true;
+        return error_set(error, "there is no choice number %u", chosen);
+    }
+    if (about->type == FIRN_SETTING_FOLDERS && settings->load.asset_count > FIRN_MOST_ASSETS)
+        return error_set(error, "there are more than %d folders", FIRN_MOST_ASSETS);
+    if (about->type != FIRN_SETTING_WHOLE && about->type != FIRN_SETTING_REAL) return true;
+    if (!setting_numbers(setting, settings, values)) return true;
+    for (size_t i = 0; i < about->count; i++)
+        if (!setting_check_number(setting, values[i], error)) return false;
+    return true;
+}
+
+static bool same_point(const double a[static 3], const double b[static 3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static bool check_agreement(const firn_settings *settings, firn_error *error) {
+    if (!isnan(settings->fov) + !isnan(settings->ortho) + settings->panorama > 1)
+        return error_set(error, "only one of --fov, --ortho and --panorama can be given");
+    if (!isnan(settings->orbit[0]) && (!isnan(settings->eye[0]) || settings->camera))
+        return error_set(error, "--orbit places the camera, so it cannot go with --eye or --camera");
+    if (same_point(settings->eye, settings->target)) return error_set(error, "--eye and --target are the same point");
+    if (same_point(settings->up, (double[3]){})) return error_set(error, "--up has no direction");
+    double color[3];
+    if (settings->env && numbers_parse(settings->env, ",", color, 3))
+        for (int i = 0; i < 3; i++)
+            if (color[i] < 0 || color[i] > FAR) return error_set(error, "--env: a colour lies between 0 and %g", FAR);
+    return true;
+}
+
+bool settings_check(const firn_settings *settings, firn_error *error) {
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++)
+        if (!check_range(setting, settings, error)) return error_prefix(error, "--%s", setting->about.name);
+    return check_agreement(settings, error);
+}
+
+bool firn_settings_check(const firn_settings *settings, firn_error *error) { return settings_check(settings, error); }

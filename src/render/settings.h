@@ -1,0 +1,22 @@
+// The one table of settings, and where each lives in firn_settings.
+#pragma once
+
+#include "firn.h"
+
+enum { MOST_NUMBERS = 6 }; // In one setting.
+
+typedef struct {
+    firn_setting about;
+    size_t offset;
+    uint32_t initial; // The default of a whole number. Others start as "not given", or as their first choice.
+    bool crossed;     // Its numbers have an x between them, not a comma.
+} Setting;
+
+// Suggests the nearest name where there is no such setting.
+const Setting *setting_find(const char *name, firn_error *error);
+
+// The numbers of a whole or real setting. False where it is not given.
+bool setting_numbers(const Setting *setting, const firn_settings *settings, double values[static MOST_NUMBERS]);
+[[nodiscard]] bool setting_check_number(const Setting *setting, double value, firn_error *error);
+
+[[nodiscard]] bool settings_check(const firn_settings *settings, firn_error *error);
