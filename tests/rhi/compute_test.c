@@ -114,12 +114,37 @@ TEST(an_unknown_shader_is_named) {
     rig_close(&rig);
 }
 
+static VkResult count_executables(VkDevice, const VkPipelineInfoKHR *, uint32_t *count,
+                                  VkPipelineExecutablePropertiesKHR *) {
+    *count = 1;
+    return VK_SUCCESS;
+}
+
+static VkResult list_statistics(VkDevice, const VkPipelineExecutableInfoKHR *, uint32_t *count,
+                                VkPipelineExecutableStatisticKHR *statistics) {
+    VkPipelineExecutableStatisticFormatKHR format = VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR;
+    statistics[0] = (VkPipelineExecutableStatisticKHR){.name = "Binary Size", .format = format, .value.u64 = 9000};
+    statistics[1] = (VkPipelineExecutableStatisticKHR){.name = "Register Count", .format = format, .value.u64 = 72};
+    *count = 2;
+    return VK_SUCCESS;
+}
+
+TEST(registers_are_read_from_the_statistics_if_those_are_on) {
+    GpuContext context = {};
+    context.vk.GetPipelineExecutablePropertiesKHR = count_executables;
+    context.vk.GetPipelineExecutableStatisticsKHR = list_statistics;
+    assert_int_equal(gpu_pipeline_registers(&context, nullptr), 0);
+    context.statistics = true;
+    assert_int_equal(gpu_pipeline_registers(&context, nullptr), 72);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pipelines_compiled_in_parallel_get_their_own_defines_and_constants),
         cmocka_unit_test(an_indirect_dispatch_reads_its_size_from_the_device),
         cmocka_unit_test(two_contexts_work_in_two_threads),
         cmocka_unit_test(an_unknown_shader_is_named),
+        cmocka_unit_test(registers_are_read_from_the_statistics_if_those_are_on),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,3 +44,16 @@ VkDeviceAddress rig_upload(Rig *rig, const void *data, size_t size) {
 }
 
 Spirv rig_shader(const char *name) { return spirv_find_in(test_support_shaders, name); }
+
+GpuGeometry rig_square(Rig *rig, float x, float z, bool opaque) {
+    float vertices[4][4] = {{x, 0, z}, {x + 1, 0, z}, {x + 1, 1, z}, {x, 1, z}};
+    uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    return (GpuGeometry){
+        .vertices = rig_upload(rig, vertices, sizeof vertices),
+        .vertex_stride = sizeof *vertices,
+        .vertex_count = 4,
+        .indices = rig_upload(rig, indices, sizeof indices),
+        .primitive_count = 2,
+        .opaque = opaque,
+    };
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/test.h"
-#include "vulkan/rhi/gpu_arena.h"
+#include "vulkan/rhi/gpu_bottom_levels.h"
 #include "vulkan/rhi/gpu_pipeline.h"
 
 // It points into itself, so it must not be copied.
@@ -25,3 +25,5 @@ void rig_close(Rig *rig);
 GpuBuffer rig_buffer(Rig *rig, GpuMemoryKind kind, uint64_t size);
 VkDeviceAddress rig_upload(Rig *rig, const void *data, size_t size);
 Spirv rig_shader(const char *name);
+// A unit square from (x, 0, z), with padded vertices. Triangle 0 is below its diagonal and triangle 1 above.
+GpuGeometry rig_square(Rig *rig, float x, float z, bool opaque);

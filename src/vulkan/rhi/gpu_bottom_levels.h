@@ -1,7 +1,7 @@
 // Bottom-level acceleration structures: built in batches within a memory budget, then compacted into shared blocks.
 #pragma once
 
-#include "vulkan/rhi/gpu_arena.h"
+#include "vulkan/rhi/gpu_structure.h"
 
 // Triangles or boxes. The arrays are needed only during the build.
 typedef struct {
@@ -26,11 +26,6 @@ typedef struct {
     // default follows the memory that is available.
     uint64_t budget;
 } GpuBottomParams;
-
-typedef struct {
-    VkAccelerationStructureKHR handle;
-    VkDeviceAddress address;
-} GpuStructure;
 
 typedef struct {
     GpuStructure *at; // One a shape.

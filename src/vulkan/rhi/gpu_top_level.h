@@ -6,7 +6,7 @@
 // Custom indices and hit-group offsets have 24 bits.
 enum { GPU_MAX_CUSTOM_INDEX = (1 << 24) - 1 };
 
-// An instance of a bottom level.
+// An instance of a bottom level. No ray sees one whose transform has no inverse.
 typedef struct {
     float transform[3][4];  // Rows, from the shape's space to the world's.
     VkDeviceAddress bottom; // A GpuStructure's address.

@@ -1,2 +1,10 @@
 firn_add_shader(test_support affine affine.comp)
 firn_add_shader(test_support affine_negated affine.comp DEFINES NEGATE)
+
+firn_add_shader(test_support probe_query probe.comp)
+firn_add_shader(test_support probe_generation probe.rgen)
+firn_add_shader(test_support probe_miss probe.rmiss DEFINES SHADOW=0)
+firn_add_shader(test_support probe_shadow_miss probe.rmiss DEFINES SHADOW=1)
+firn_add_shader(test_support probe_closest probe.rchit)
+firn_add_shader(test_support probe_any probe.rahit)
+firn_add_shader(test_support probe_sphere probe.rint)
