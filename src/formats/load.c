@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "formats/gltf/gltf.h"
 #include "formats/magic.h"
+#include "formats/minecraft/minecraft.h"
+#include "formats/vox/vox.h"
 #include "scene/scene.h"
 
 // `options` is never NULL. A reader's message leaves out the path, and what it added before failing is removed for it.
@@ -16,6 +18,19 @@ typedef struct {
 static const Format FORMATS[] = {
     {".glb", "glTF", gltf_read},
     {".gltf", nullptr, gltf_read},
+    {".vox", "VOX ", vox_read},
+    {nullptr, nullptr, minecraft_read},
+    {".zip", nullptr, minecraft_read},
+    {"level.dat", nullptr, minecraft_read},
+    {".mca", nullptr, minecraft_read},
+    {".mcr", nullptr, minecraft_read},
+    {".schem", nullptr, minecraft_read},
+    {".schematic", nullptr, minecraft_read},
+    {".litematic", nullptr, minecraft_read},
+    {".nbt", nullptr, minecraft_read},
+    {".chunk", nullptr, minecraft_read},
+    {".mcworld", nullptr, minecraft_read},
+    {".mcstructure", nullptr, minecraft_read},
 };
 
 static bool refuse(const char *what, firn_error *error) {

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/srgb.h"
+
 typedef float Color __attribute__((ext_vector_type(3)));
 
 static inline Color color_load(const float rgb[static 3]) { return (Color){rgb[0], rgb[1], rgb[2]}; }
@@ -24,8 +26,4 @@ static inline float clamped(float value, float low, float high) {
 static inline float smooth_step(float from, float to, float value) {
     float t = clamped((value - from) / (to - from), 0, 1);
     return t * t * (3 - 2 * t);
-}
-
-static inline float srgb_to_linear(float encoded) {
-    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
 }

@@ -1,0 +1,8 @@
+// The transfer function of sRGB (IEC 61966-2-1).
+#pragma once
+
+#include <math.h>
+
+static inline float srgb_to_linear(float encoded) {
+    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+}

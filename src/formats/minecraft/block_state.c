@@ -1,0 +1,36 @@
+#include "formats/minecraft/block_state.h"
+
+// Takes the text up to a separator or the end, and passes the separator.
+static Bytes take_until(Cursor *cursor, char separator) {
+    const uint8_t *found = cursor->left ? memchr(cursor->at, separator, cursor->left) : nullptr;
+    Bytes taken = cursor_take(cursor, found ? (size_t)(found - cursor->at) : cursor->left, 1);
+    if (found) cursor_take(cursor, 1, 1);
+    return taken;
+}
+
+static void add_property(BlockState *state, Bytes key, Bytes value) {
+    if (state->property_count < MOST_PROPERTIES) state->properties[state->property_count++] = (Property){key, value};
+}
+
+BlockState block_state_from_text(Bytes text) {
+    Cursor cursor = cursor_over(text);
+    Bytes vanilla = text_bytes("minecraft:");
+    if (text_starts(text, vanilla)) cursor_take(&cursor, vanilla.size, 1);
+    BlockState state = {.name = take_until(&cursor, '[')};
+    for (Cursor properties = cursor_over(take_until(&cursor, ']')); properties.left > 0;) {
+        Bytes key = take_until(&properties, '=');
+        add_property(&state, key, take_until(&properties, ','));
+    }
+    return state;
+}
+
+BlockState block_state_from_nbt(Nbt entry) {
+    // From 26.3 an entry is a string, a string wrapped in a compound, or has fields in lower case.
+    Nbt name = entry, properties = {};
+    nbt_pick(entry, NBT_FIELD("Name", &name), NBT_FIELD("id", &name), NBT_FIELD("", &name),
+             NBT_FIELD("Properties", &properties), NBT_FIELD("properties", &properties));
+    BlockState state = block_state_from_text(nbt_contents(name, NBT_STRING));
+    for (NbtWalk field = nbt_fields(properties); nbt_next(&field);)
+        add_property(&state, field.name, nbt_contents(field.value, NBT_STRING));
+    return state;
+}

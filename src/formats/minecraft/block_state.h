@@ -1,0 +1,21 @@
+// A block's name and properties, however a file spells them. The texts point into the file.
+#pragma once
+
+#include "formats/minecraft/nbt.h"
+
+enum { MOST_PROPERTIES = 16 }; // No vanilla block has more than 7. Further ones are dropped.
+
+typedef struct {
+    Bytes key, value;
+} Property;
+
+typedef struct {
+    Bytes name; // Without "minecraft:"; any other namespace stays.
+    size_t property_count;
+    Property properties[MOST_PROPERTIES];
+} BlockState;
+
+// From "name" or "name[key=value,...]".
+BlockState block_state_from_text(Bytes text);
+// From a palette's entry of any version. Its name is empty if it has none.
+BlockState block_state_from_nbt(Nbt entry);
