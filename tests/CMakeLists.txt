@@ -37,3 +37,6 @@ foreach(source ${programs})
 endforeach()
 
 add_subdirectory(rhi/shaders)
+
+add_executable(firn_speed ${PROJECT_SOURCE_DIR}/bench/speed.c)
+target_link_libraries(firn_speed PRIVATE test_support)

@@ -7,7 +7,10 @@
 CONSTANT float PI = 3.14159265f;
 CONSTANT float FAR = 1e30f; // Stands for infinity, which a GPU need not keep.
 CONSTANT float BELOW_ONE = 0.99999994f;
+// Eight roundings of a float. Every bound on error is this times a length in the scene, so none depends on scale.
+CONSTANT float ROUNDING = 4.8e-7f;
 CONSTANT uint NONE = 0xffffffffu;
+CONSTANT uint GROUP_THREADS = 64u; // In a GPU's workgroup.
 
 KERNEL float square(float x) { return x * x; }
 KERNEL float max3(vec3 v) { return max(v.x, max(v.y, v.z)); }

@@ -115,10 +115,8 @@ KERNEL void walk_triangle(INOUT(Walk, walk), BvhTriangle triangle, bool for_shad
     if (!for_shadow && t == walk[0].hit.t &&
         (index == walk[0].hit.primitive ? instance > walk[0].hit.instance : index > walk[0].hit.primitive))
         return;
-    if (!for_shadow && area < 0.0f && walk[0].ray.culls && has(flags, MATERIAL_CULLED)) return;
-    if (HAS_CUTOUTS && has(flags, MATERIAL_CUTOUT) &&
-        !triangle_is_covered(instance, index, weights.yz, walk[0].ray.seed))
-        return;
+    bool culled = !for_shadow && area < 0.0f && walk[0].ray.culls;
+    if (!triangle_counts(flags, culled, instance, index, weights.yz, walk[0].ray.seed)) return;
 
     if (!for_shadow) {
         uint steps = walk[0].hit.steps;

@@ -49,7 +49,10 @@ KERNEL bool is_covered(uint material, Paint paint, uint seed, uint instance, uin
     return u < material_coverage(world.materials.at[material], paint);
 }
 
-KERNEL bool triangle_is_covered(uint instance, uint triangle, vec2 weights, uint seed) {
+// Whether a tracer's candidate is a hit. `flags` are its material's, and `culled` says that a camera ray met its back.
+KERNEL bool triangle_counts(uint flags, bool culled, uint instance, uint triangle, vec2 weights, uint seed) {
+    if (culled && has(flags, MATERIAL_CULLED)) return false;
+    if (!HAS_CUTOUTS || !has(flags, MATERIAL_CUTOUT)) return true;
     uvec4 corners = world.triangles.at[triangle];
     return is_covered(world.geometries.at[corners.w].material, triangle_paint(corners, weights), seed, instance,
                       triangle);

@@ -3,6 +3,7 @@
 #ifndef KERNEL_EMITTERS_H
 #define KERNEL_EMITTERS_H
 
+#include "kernel/face_clusters.h"
 #include "kernel/material.h"
 
 STRUCT(LightSample) {
@@ -47,20 +48,22 @@ KERNEL vec3 sphere_visible_point(vec3 from, vec2 u) {
 }
 
 KERNEL Hit emitter_point(Emitter emitter, vec3 from, vec2 u) {
-    if (HAS_SPHERES && world.instances.at[emitter.instance].shape == SHAPE_SPHERE) {
+    if (is_sphere(emitter.instance)) {
         vec3 local = affine_point(world.instances.at[emitter.instance].to_object, from);
         return hit_make(emitter.instance, 0u, sphere_visible_point(local, u), 0.0f);
     }
+    if (is_volume(emitter.instance)) return cluster_point(emitter.instance, world.clusters.at[emitter.index], u);
     return hit_make(emitter.instance, emitter.index, vec3(uniform_triangle(u), 0.0f), 0.0f);
 }
 
 // The density, over directions from `from`, with which emitter_point draws this point.
 KERNEL float emitter_pdf(Emitter emitter, Surface surface, vec3 from) {
-    if (HAS_SPHERES && world.instances.at[emitter.instance].shape == SHAPE_SPHERE) {
+    if (is_sphere(emitter.instance)) {
         vec3 local = affine_point(world.instances.at[emitter.instance].to_object, from);
         float depth = sphere_cone_depth(dot(local, local));
         return depth > 0.0f ? uniform_cone_pdf(depth) : 0.0f;
     }
+    if (is_volume(emitter.instance)) surface.area *= 2.0f * CAST(float, cluster_size(world.clusters.at[emitter.index]));
     vec3 offset = surface.position - from;
     float squared = dot(offset, offset);
     float facing = abs(dot(surface.normal, offset)) * inversesqrt(squared);
@@ -70,7 +73,8 @@ KERNEL float emitter_pdf(Emitter emitter, Surface surface, vec3 from) {
 // The emitter that a hit lies on, or NONE where light sampling leaves that part out.
 KERNEL uint emitter_at(Hit hit) {
     uint first = world.instances.at[hit.instance].first_emitter;
-    if (first == NONE || (HAS_SPHERES && world.instances.at[hit.instance].shape == SHAPE_SPHERE)) return first;
+    if (first == NONE || is_sphere(hit.instance)) return first;
+    if (is_volume(hit.instance)) return cluster_emitter_at(hit);
     Geometry geometry = world.geometries.at[world.triangles.at[hit.primitive].w];
     uint rank = world.emitter_ranks.at[geometry.first_emitter + hit.primitive - geometry.first_triangle];
     return rank == NONE ? NONE : first + rank;

@@ -31,22 +31,35 @@ KERNEL Guide guide_add(Guide a, Guide b) {
     return sum;
 }
 
-// Radiance, and the square of its luminance. What each addition rounds away is kept and added to the next (Kahan), so
-// the sum stays exact however many samples it has.
+// What each addition rounds away is kept and added to the next (Kahan), so a sum stays exact however long it runs.
 STRUCT(PixelSum) {
-    vec4 total;
-    vec4 lost;
+    vec4 total; // Radiance, and the square of its luminance.
+    vec4 lost;  // Of the radiance, and the number of samples.
 };
 MUTABLE_ARRAY(PixelSums, PixelSum, 16);
 
 KERNEL PixelSum pixel_add(PixelSum sum, vec3 radiance) {
-    if (!is_finite(sum3(radiance))) return sum;
-    if (max3(radiance) > world.most_radiance) radiance *= world.most_radiance / max3(radiance);
-    precise vec4 term = vec4(radiance, square(min(luminance(radiance), 1e15f))) + sum.lost;
-    precise vec4 total = sum.total + term;
-    precise vec4 lost = term - (total - sum.total);
-    PixelSum added = {total, lost};
+    if (!is_finite(sum3(radiance))) radiance = vec3(0.0f);
+    if (max3(radiance) > world.settings.most_radiance) radiance *= world.settings.most_radiance / max3(radiance);
+    precise vec3 term = radiance + sum.lost.xyz;
+    precise vec3 total = sum.total.xyz + term;
+    precise vec3 lost = term - (total - sum.total.xyz);
+    PixelSum added = {vec4(total, sum.total.w + square(min(luminance(radiance), 1e15f))),
+                      vec4(lost, sum.lost.w + 1.0f)};
     return added;
+}
+
+KERNEL float pixel_samples(PixelSum sum) { return max(sum.lost.w, 1.0f); }
+
+// Radiance and alpha.
+KERNEL vec4 pixel_color(PixelSum sum, Guide guide) {
+    return vec4(sum.total.xyz, world.settings.transparent != 0u ? guide.albedo.w : pixel_samples(sum)) /
+           pixel_samples(sum);
+}
+
+KERNEL Guide pixel_guide(PixelSum sum, Guide guide) {
+    Guide mean = {guide.albedo / pixel_samples(sum), guide.normal / pixel_samples(sum)};
+    return mean;
 }
 
 // Some samples of some tiles.
@@ -56,8 +69,9 @@ STRUCT(Batch) {
 };
 
 // A tile is named by its column | its row << 16. Its pixels may lie outside the picture.
+KERNEL uvec2 tile_place(uint tile) { return uvec2(tile & 0xffffu, tile >> 16u); }
 KERNEL uvec2 tile_pixel(uint tile, uint i) {
-    return uvec2(tile & 0xffffu, tile >> 16u) * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE);
+    return tile_place(tile) * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE);
 }
 
 KERNEL bool in_picture(uvec2 pixel) { return pixel.x < world.camera.size.x && pixel.y < world.camera.size.y; }
@@ -65,16 +79,16 @@ KERNEL uint pixel_index(uvec2 pixel) { return pixel.y * world.camera.size.x + pi
 
 // A tile's mean luminance, and the mean square of its pixels' relative standard errors. Pixels below `dark` count as
 // that bright.
-KERNEL vec2 tile_noise(PixelSums sums, uint tile, uint sample_count, float dark) {
-    float n = CAST(float, sample_count);
+KERNEL vec2 tile_noise(PixelSums sums, uint tile, float dark) {
     vec3 totals = vec3(0.0f);
     for (uint i = 0u; i < TILE_PIXELS; i++) {
         uvec2 pixel = tile_pixel(tile, i);
         if (!in_picture(pixel)) continue;
-        vec4 means = sums.at[pixel_index(pixel)].total / n;
+        PixelSum sum = sums.at[pixel_index(pixel)];
+        vec4 means = sum.total / pixel_samples(sum);
         float mean = luminance(means.xyz);
-        float variance = max(means.w - mean * mean, 0.0f) / max(n - 1.0f, 1.0f);
-        totals += vec3(mean, variance / square(max(abs(mean), max(dark, 1e-15f))), 1.0f);
+        float variance = max(means.w - mean * mean, 0.0f) / max(pixel_samples(sum) - 1.0f, 1.0f);
+        totals += vec3(abs(mean), variance / square(max(abs(mean), max(dark, 1e-15f))), 1.0f);
     }
     return totals.xy / totals.z;
 }

@@ -3,6 +3,7 @@
 #define KERNEL_LAYOUT_H
 
 #include "kernel/algebra.h"
+#include "kernel/voxel_node.h"
 
 ARRAY(Floats, float, 4);
 ARRAY(Uints, uint, 4);
@@ -18,6 +19,8 @@ STRUCT(Vertex) {
     uint extra;   // An index into World.extras, or NONE.
 };
 ARRAY(Vertices, Vertex, 8);
+
+KERNEL vec3 vertex_position(Vertex vertex) { return vec3(vertex.x, vertex.y, vertex.z); }
 
 // What few meshes have.
 STRUCT(VertexExtra) {
@@ -51,6 +54,14 @@ STRUCT(Instance) {
     float handedness;   // -1 under a mirror, else 1.
 };
 ARRAY(Instances, Instance, 16);
+
+STRUCT(Volume) {
+    VoxelVolume voxels;
+    uint instance;
+    uint material_base; // Added to a voxel's number, it gives the material.
+    uvec2 padding;
+};
+ARRAY(Volumes, Volume, 16);
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
 
@@ -132,6 +143,17 @@ STRUCT(Sun) {
 };
 ARRAY(Suns, Sun, 16);
 
+CONSTANT int FACE_TILE = 8;
+
+// Glowing voxel faces of one material, in a tile of 8x8 on one plane.
+STRUCT(FaceCluster) {
+    ivec4 cell; // The tile's lowest, and the face: its outward normal is -X, +X, -Y, +Y, -Z or +Z.
+    uvec2 mask; // Bit a + 8 b is the cell a along the next axis after the normal's, and b along the one after that.
+    uint voxel;
+    uint emitter;
+};
+ARRAY(FaceClusters, FaceCluster, 16);
+
 // A leaf of the light tree.
 STRUCT(Emitter) {
     uint instance; // NONE for a lamp.
@@ -193,6 +215,12 @@ CONSTANT uint MODE_DEPTH = 3u;
 CONSTANT uint MODE_STEPS = 4u;
 CONSTANT uint MODE_SLICE = 5u;
 
+STRUCT(Settings) {
+    uint seed, bounces, mode, transparent;
+    float most_radiance;
+    uint padding[3];
+};
+
 // Tables that no scene changes. tools/make_tables.c describes them and computes them for the build.
 CONSTANT uint ALBEDO_STEPS = 32u;
 CONSTANT uint GLASS_STEPS = 33u;
@@ -216,6 +244,19 @@ STRUCT(BvhTriangle) {
 };
 ARRAY(BvhTriangles, BvhTriangle, 16);
 
+// What a scene may do without. kernel/world.h turns each into a constant.
+CONSTANT uint FEATURE_INSTANCES = 0u; // Without it, all is in instance 0, which stands as it is.
+CONSTANT uint FEATURE_TRIANGLES = 1u;
+CONSTANT uint FEATURE_SPHERES = 2u;
+CONSTANT uint FEATURE_VOLUMES = 3u;
+CONSTANT uint FEATURE_CUTOUTS = 4u;
+CONSTANT uint FEATURE_TEXTURES = 5u;
+CONSTANT uint FEATURE_GLASS = 6u;
+CONSTANT uint FEATURE_CLEARCOAT = 7u;
+CONSTANT uint FEATURE_EMITTERS = 8u;
+CONSTANT uint FEATURE_DATA_MODE = 9u;
+CONSTANT uint FEATURE_COUNT = 10u;
+
 STRUCT(World) {
     Camera camera;
     Sky sky;
@@ -226,6 +267,7 @@ STRUCT(World) {
     Triangles triangles;
     Geometries geometries;
     Instances instances;
+    Volumes volumes;
     Materials materials;
     Textures textures;
 
@@ -233,17 +275,16 @@ STRUCT(World) {
     Lamps lamps;
     Emitters emitters;
     Uints emitter_ranks; // For each triangle of an emissive geometry: its place among its instance's emitters, or NONE.
+    FaceClusters clusters;
+    Uints cluster_table; // A hash table of clusters, with NONE in its gaps.
     LightNodes light_nodes;
 
     BvhNodes bvh_nodes;
     BvhTriangles bvh_triangles;
     uint64_t top_level; // What the device's own ray tracing starts from.
 
-    uint sun_count, emitter_count;
-    uint seed, bounces, mode;
-    uint transparent;
-    float most_radiance;
-    uint padding;
+    uint sun_count, emitter_count, volume_count, cluster_table_size;
+    Settings settings;
 };
 
 #endif

@@ -54,7 +54,7 @@ KERNEL Receiver path_receiver(Path path) {
 }
 
 KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
-    if (world.transparent != 0u && path.bounces + path.passes == 0u) return;
+    if (world.settings.transparent != 0u && path.bounces + path.passes == 0u) return;
     vec3 radiance =
         distant_radiance(path.ray.direction, path_receiver(path), path.pdf, !has(path.flags, PATH_SUN_COUNTED));
     tally[0].radiance += path.throughput * radiance;
@@ -159,7 +159,7 @@ KERNEL void path_scatter(INOUT(Path, path), Stop stop, float t, Randoms u) {
         path_bounce(path, stop, drawn);
     }
     Ray ray = path[0].ray;
-    path[0].alive = path[0].bounces <= world.bounces && is_finite(sum3(ray.direction + path[0].throughput)) &&
+    path[0].alive = path[0].bounces <= world.settings.bounces && is_finite(sum3(ray.direction + path[0].throughput)) &&
                     ray.t_min < ray.t_max && path_survives(path, u.x.w);
 }
 
@@ -174,7 +174,7 @@ KERNEL void path_leave_guide(INOUT(Path, path), Bsdf bsdf, INOUT(Tally, tally)) 
 KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally, tally)) {
     Shadow shadow = {path[0].ray, vec3(0.0f), NONE, false};
     path[0].alive = false;
-    if (HAS_DATA_MODE && world.mode != MODE_PATH) {
+    if (HAS_DATA_MODE && world.settings.mode != MODE_PATH) {
         tally[0] = data_mode_tally(path[0].ray, hit);
         return shadow;
     }
@@ -202,7 +202,7 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
         tally[0].radiance +=
             path[0].throughput * emission * emission_weight(hit, surface, path_receiver(path[0]), path[0].pdf);
 
-    bool spent = path[0].bounces >= world.bounces;
+    bool spent = path[0].bounces >= world.settings.bounces;
     if (spent && !(HAS_GLASS && has(material.flags, MATERIAL_CLEAR))) return shadow;
     Stop stop = {surface, bsdf_make(surface_look(surface, material, from_front), view),
                  from_front ? surface.normal : -surface.normal,

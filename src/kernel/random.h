@@ -50,7 +50,8 @@ KERNEL uint reversed_morton(uvec2 pixel) {
 
 KERNEL Sampler sampler_for(uvec2 pixel, uint index) {
     uvec2 tile = pixel / NOISE_TILE;
-    Sampler made = {hash(hash(world.seed) + tile.x + (tile.y << 16u)), reversed_morton(pixel), bitfieldReverse(index)};
+    Sampler made = {hash(hash(world.settings.seed) + tile.x + (tile.y << 16u)), reversed_morton(pixel),
+                    bitfieldReverse(index)};
     return made;
 }
 

@@ -12,15 +12,10 @@ STRUCT(Surface) {
     vec4 tangent; // xyz, and the sign of the bitangent. Zero unless the material needs it.
     Paint paint;
     float clearance; // How far along the normal a ray must start to be sure of its side.
-    float area;      // Of the triangle or the voxel's face.
+    float area;      // Of the triangle, or of half the voxel's face.
     uint material;
     uint outside; // The medium in front, where the shape knows it, or NONE.
 };
-
-// Eight roundings of a float. Every bound on error is a multiple of a length in the scene, so none depends on scale.
-CONSTANT float ROUNDING = 4.8e-7f;
-
-KERNEL vec3 vertex_position(Vertex vertex) { return vec3(vertex.x, vertex.y, vertex.z); }
 
 KERNEL vec3 direction_between(uint a, uint b, uint c, vec2 weights) {
     return unpack_direction(a) * (1.0f - weights.x - weights.y) + unpack_direction(b) * weights.x +
@@ -86,6 +81,18 @@ KERNEL Facet sphere_facet(uint material, vec3 point) {
     return facet;
 }
 
+// The surface belongs to the voxel that is entered, or else it is the back of the one that is left.
+KERNEL Facet voxel_facet(Hit hit) {
+    uint entered = hit.primitive & 0xffffu;
+    uint left = hit.primitive >> 16u;
+    Frame face = face_frame(entered != 0u ? hit.face : hit.face ^ 1u);
+    uint outside = entered != 0u && left != 0u ? volume_of(hit.instance).material_base + left : NONE;
+    Surface surface = {
+        hit.point, face.z, face.z, vec4(0.0f), paint_plain(vec4(0.0f)), 0.0f, 0.0f, volume_hit_material(hit), outside};
+    Facet facet = {surface, face.x * sum3(face.z), face.y};
+    return facet;
+}
+
 // Moves a facet into the world, and completes it.
 KERNEL Surface surface_place(Facet facet, uint instance_index) {
     Surface surface = facet.surface;
@@ -117,10 +124,11 @@ KERNEL Surface surface_place(Facet facet, uint instance_index) {
 }
 
 KERNEL Surface surface_at(Hit hit) {
-    uint shape = HAS_SPHERES || HAS_VOLUMES ? world.instances.at[hit.instance].shape : SHAPE_MESH;
     Facet facet;
-    if (HAS_SPHERES && shape == SHAPE_SPHERE) {
+    if (is_sphere(hit.instance)) {
         facet = sphere_facet(world.instances.at[hit.instance].index, hit.point);
+    } else if (!HAS_TRIANGLES || is_volume(hit.instance)) {
+        facet = voxel_facet(hit);
     } else {
         facet = triangle_facet(hit.primitive, hit.point.xy);
     }

@@ -3,14 +3,14 @@
 #ifndef KERNEL_WALK_STACK_H
 #define KERNEL_WALK_STACK_H
 
-#include "kernel/dialect.h"
+#include "kernel/algebra.h"
 
 // The builder refuses a tree that needs more.
 CONSTANT uint STACK_ENTRIES = 64u;
 
 #ifdef GL_core_profile
 CONSTANT uint SHARED_ENTRIES = 8u;
-shared uvec2 stack_top[SHARED_ENTRIES][GROUP_SIZE];
+shared uvec2 stack_top[SHARED_ENTRIES][GROUP_THREADS];
 uvec2 stack_rest[STACK_ENTRIES - SHARED_ENTRIES];
 
 void stack_store(uint depth, uvec2 entry) {

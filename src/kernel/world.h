@@ -1,5 +1,5 @@
 // The scene being rendered, as every kernel sees it, and the features that a GPU compiles out where it has no use
-// for them. pack/packed.h lists them again, by the same numbers.
+// for them.
 #ifndef KERNEL_WORLD_H
 #define KERNEL_WORLD_H
 
@@ -7,15 +7,18 @@
 
 UNIFORM(0, World, world);
 
-FEATURE(0, HAS_INSTANCES); // Without it, all is in instance 0, which stands as it is.
-FEATURE(1, HAS_TRIANGLES);
-FEATURE(2, HAS_SPHERES);
-FEATURE(3, HAS_VOLUMES);
-FEATURE(4, HAS_CUTOUTS);
-FEATURE(5, HAS_TEXTURES);
-FEATURE(6, HAS_GLASS);
-FEATURE(7, HAS_CLEARCOAT);
-FEATURE(8, HAS_EMITTERS);
-FEATURE(9, HAS_DATA_MODE);
+FEATURE(FEATURE_INSTANCES, HAS_INSTANCES);
+FEATURE(FEATURE_TRIANGLES, HAS_TRIANGLES);
+FEATURE(FEATURE_SPHERES, HAS_SPHERES);
+FEATURE(FEATURE_VOLUMES, HAS_VOLUMES);
+FEATURE(FEATURE_CUTOUTS, HAS_CUTOUTS);
+FEATURE(FEATURE_TEXTURES, HAS_TEXTURES);
+FEATURE(FEATURE_GLASS, HAS_GLASS);
+FEATURE(FEATURE_CLEARCOAT, HAS_CLEARCOAT);
+FEATURE(FEATURE_EMITTERS, HAS_EMITTERS);
+FEATURE(FEATURE_DATA_MODE, HAS_DATA_MODE);
+
+KERNEL bool is_sphere(uint instance) { return HAS_SPHERES && world.instances.at[instance].shape == SHAPE_SPHERE; }
+KERNEL bool is_volume(uint instance) { return HAS_VOLUMES && world.instances.at[instance].shape == SHAPE_VOLUME; }
 
 #endif

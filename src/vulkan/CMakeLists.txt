@@ -6,4 +6,4 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 target_link_libraries(firn PRIVATE Vulkan::Headers PkgConfig::xxhash)
 
 firn_add_sources()
-firn_add_shader_table(firn)
+add_subdirectory(shaders)

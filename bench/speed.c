@@ -1,0 +1,160 @@
+// firn_speed [--rays] [--SETTING VALUE]... [FILE]...
+//
+// Times path tracing, pass by pass, or with --rays closest-hit traversal alone. Words are taken in order: a setting
+// holds for the files after it. The word "benchmark" stands for the scenes of scenes.txt under FIRN_CORPUS, and "rooms"
+// for the first five of them. Settings start at 1920x1080, 8 bounces and 64 samples.
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/system.h"
+#include "render/schedule.h"
+#include "support/bounced_rays.h"
+
+enum { ROOMS = 5, DIFFUSE_BOUNCES = 4, REPEATS = 5 };
+
+// Long enough for a GPU's clocks to rise.
+static const double WARMING_SECONDS = 0.25;
+
+static const char SCENES[] = {
+#embed "scenes.txt" suffix(, 0)
+};
+
+typedef struct {
+    firn_settings settings;
+    bool rays_only;
+    firn_device *device;
+    double log_sum; // Of the rates since the last mean.
+    int count;
+    firn_error error;
+} Bench;
+
+static bool sample_for(Bench *bench, const Shot *shot, Goal goal, uint32_t *spp, double *seconds) {
+    if (!shot->stage->calls->restart(shot->stage, goal.most_samples, &bench->error)) return false;
+    double start = system_seconds();
+    bool ok = schedule_run(shot->stage, shot->packed->world.camera.size, goal, &bench->settings, spp, &bench->error);
+    *seconds = system_seconds() - start;
+    return ok;
+}
+
+static bool time_paths(Bench *bench, const Shot *shot, double *rate) {
+    Goal goal = goal_from(&bench->settings), warming = goal;
+    warming.seconds = WARMING_SECONDS;
+    uint32_t spp;
+    double seconds;
+    if (!sample_for(bench, shot, warming, &spp, &seconds) || !sample_for(bench, shot, goal, &spp, &seconds))
+        return false;
+    *rate = 1e-6 * spp * shot->view.width * shot->view.height / seconds;
+    printf(" %8.2f M samples/s %7.1f M rays/s ", *rate, 1e-6 * (double)shot->stage->rays / seconds);
+    for (const PassTime *pass = shot->stage->passes; pass < shot->stage->passes + MOST_PASSES; pass++)
+        if (pass->seconds > 0) printf(" %s %.2f", pass->name, 1e3 * pass->seconds / spp);
+    if (shot->stage->passes[0].name) printf(" ms a sample");
+    return true;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Camera rays and their diffuse bounces: all the rays over the sum of each set's median time.
+static bool time_bounces(Bench *bench, const Shot *shot, Ray *rays, Hit *hits, double *rate) {
+    double total_rays = 0, total_seconds = 0, seconds[REPEATS];
+    uint32_t count = camera_rays(shot, rays);
+    for (int bounce = 0; bounce <= DIFFUSE_BOUNCES && count > 0; bounce++) {
+        for (int i = 0; i < REPEATS; i++)
+            if (!shot->stage->calls->trace(shot->stage, rays, hits, count, &seconds[i], &bench->error)) return false;
+        qsort(seconds, REPEATS, sizeof *seconds, compare_doubles);
+        printf(" %6.0f", 1e-6 * count / seconds[REPEATS / 2]);
+        total_rays += count;
+        total_seconds += seconds[REPEATS / 2];
+        count = bounce_rays(shot, rays, hits, count);
+    }
+    *rate = 1e-6 * total_rays / total_seconds;
+    printf(" by bounce, %7.1f M rays/s", *rate);
+    return true;
+}
+
+static bool time_rays(Bench *bench, const Shot *shot, double *rate) {
+    size_t pixels = (size_t)shot->view.width * shot->view.height;
+    Ray *rays = nullptr;
+    Hit *hits = nullptr;
+    uint32_t spp;
+    double seconds;
+    bool ok = ALLOCATE(rays, pixels, &bench->error) && ALLOCATE(hits, pixels, &bench->error) &&
+              sample_for(bench, shot, (Goal){1 << 16, 1, WARMING_SECONDS, 0}, &spp, &seconds) &&
+              time_bounces(bench, shot, rays, hits, rate);
+    free(rays);
+    free(hits);
+    return ok;
+}
+
+static bool time_file(Bench *bench, const char *path) {
+    if (!bench->device) bench->device = firn_device_open(&bench->settings.device, &bench->error);
+    firn_scene *scene = bench->device ? firn_scene_load(path, &bench->settings.load, &bench->error) : nullptr;
+    double start = system_seconds(), rate = 0;
+    Shot shot;
+    bool ok = shot_begin(&shot, bench->device, scene, &bench->settings, &bench->error);
+    if (ok) {
+        const Stage *stage = shot.stage;
+        printf("%-20s %-8s build %5.2f s, compile %5.2f s, %6.1f MB:", path_name(path), stage->tracer,
+               system_seconds() - start - stage->compile_seconds, stage->compile_seconds,
+               1e-6 * (double)stage->scene_bytes);
+        ok = bench->rays_only ? time_rays(bench, &shot, &rate) : time_paths(bench, &shot, &rate);
+        printf("\n");
+        fflush(stdout);
+    }
+    bench->log_sum += log(rate);
+    bench->count++;
+    shot_end(&shot);
+    firn_scene_free(scene);
+    return ok;
+}
+
+static bool time_corpus(Bench *bench, int most) {
+    const char *corpus = getenv("FIRN_CORPUS"), *given_env = bench->settings.env;
+    if (!corpus) return error_set(&bench->error, "FIRN_CORPUS must name the folder that holds scenes/benchmark");
+    char name[64], env[64], path[PATH_SIZE], map[PATH_SIZE];
+    bench->log_sum = bench->count = 0;
+    for (const char *line = SCENES; bench->count < most && sscanf(line, "%63s %63s", name, env) == 2;
+         line = strchr(line, '\n') + 1) {
+        snprintf(path, sizeof path, "%s/scenes/benchmark/%s.glb", corpus, name);
+        snprintf(map, sizeof map, "%s/scenes/env/%s", corpus, env);
+        bench->settings.env = strchr(env, '.') ? map : env;
+        bool ok = time_file(bench, path);
+        bench->settings.env = given_env;
+        if (!ok) return false;
+        if (bench->count == ROOMS) printf("geometric mean of the rooms: %.2f\n", exp(bench->log_sum / ROOMS));
+    }
+    if (bench->count > ROOMS) printf("geometric mean of all: %.2f\n", exp(bench->log_sum / bench->count));
+    return true;
+}
+
+static bool change_setting(Bench *bench, const char *name, const char *value) {
+    if (strcmp(name, "device") == 0 || strcmp(name, "tracer") == 0 || strcmp(name, "schedule") == 0) {
+        firn_device_close(bench->device);
+        bench->device = nullptr;
+    }
+    return firn_settings_set(&bench->settings, name, value ? value : "", &bench->error);
+}
+
+int main(int argc, char **argv) {
+    Bench bench = {.settings = firn_settings_default()};
+    bool ok = change_setting(&bench, "size", "1920x1080") && change_setting(&bench, "bounces", "8") &&
+              change_setting(&bench, "spp", "64");
+    for (int i = 1; ok && i < argc; i++) {
+        const char *word = argv[i];
+        if (strcmp(word, "--rays") == 0) {
+            bench.rays_only = true;
+        } else if (strncmp(word, "--", 2) == 0) {
+            ok = change_setting(&bench, word + 2, argv[++i]);
+        } else if (strcmp(word, "benchmark") == 0 || strcmp(word, "rooms") == 0) {
+            ok = time_corpus(&bench, word[0] == 'r' ? ROOMS : INT32_MAX);
+        } else {
+            ok = time_file(&bench, word);
+        }
+    }
+    firn_device_close(bench.device);
+    if (!ok) fprintf(stderr, "firn_speed: %s\n", bench.error.message);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

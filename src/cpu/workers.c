@@ -1,0 +1,62 @@
+#include "cpu/workers.h"
+
+#include "cpu/embree_tracer.h"
+#include "kernel/loop.h"
+
+#ifndef CPU_WORKERS
+#define CPU_WORKERS CPU_WORKERS_PLAIN
+#endif
+
+static void join_job(const CpuJob *job) {
+    world = job->packed->world;
+    tracing.packed = job->packed;
+    tracing.scene = job->scene;
+}
+
+static uint64_t sample_tiles(const CpuJob *job, Batch batch) {
+    uint64_t rays = 0;
+#pragma omp parallel reduction(+ : rays)
+    {
+        join_job(job);
+#pragma omp for schedule(dynamic)
+        for (uint32_t row = 0; row < batch.tile_count * TILE_SIDE; row++)
+            for (uint32_t x = 0; x < TILE_SIDE; x++) {
+                uvec2 pixel =
+                    tile_pixel(job->tiles[batch.first_tile + row / TILE_SIDE], row % TILE_SIDE * TILE_SIDE + x);
+                rays += loop_pixel(job->sums, job->guides, pixel, batch);
+            }
+    }
+    return rays;
+}
+
+static void measure_tiles(const CpuJob *job, float dark, vec2 *noise) {
+#pragma omp parallel
+    {
+        join_job(job);
+#pragma omp for
+        for (uint32_t i = 0; i < job->tile_count; i++) noise[i] = tile_noise(job->sums, job->tiles[i], dark);
+    }
+}
+
+static void read_pixels(const CpuJob *job, vec4 *colors, Guide *guides) {
+#pragma omp parallel
+    {
+        join_job(job);
+#pragma omp for
+        for (uint32_t i = 0; i < world.camera.size.x * world.camera.size.y; i++) {
+            colors[i] = pixel_color(job->sums.at[i], job->guides.at[i]);
+            if (guides) guides[i] = pixel_guide(job->sums.at[i], job->guides.at[i]);
+        }
+    }
+}
+
+static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count) {
+#pragma omp parallel
+    {
+        join_job(job);
+#pragma omp for schedule(dynamic, 1024)
+        for (uint32_t i = 0; i < count; i++) hits[i] = trace_closest(rays[i]);
+    }
+}
+
+const CpuWorkers CPU_WORKERS = {sample_tiles, measure_tiles, read_pixels, trace_rays};

@@ -1,0 +1,24 @@
+// The kernels, run over all cores. workers.c is compiled once for each instruction set.
+#pragma once
+
+#include "pack/device.h"
+#include "pack/embree.h"
+
+typedef struct {
+    const Packed *packed;
+    RTCScene scene;
+    PixelSums sums;
+    Guides guides;
+    const uint32_t *tiles;
+    uint32_t tile_count;
+} CpuJob;
+
+// As in DeviceCalls.
+typedef struct {
+    uint64_t (*sample)(const CpuJob *job, Batch batch); // Returns the number of rays.
+    void (*measure)(const CpuJob *job, float dark, vec2 *noise);
+    void (*read)(const CpuJob *job, vec4 *colors, Guide *guides);
+    void (*trace)(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count);
+} CpuWorkers;
+
+extern const CpuWorkers CPU_WORKERS_PLAIN, CPU_WORKERS_AVX2;

@@ -1,0 +1,66 @@
+// All that the renderer asks of a device. The CPU and Vulkan each fill in one table.
+#pragma once
+
+#include "kernel/film.h"
+#include "kernel/ray.h"
+#include "pack/packed.h"
+
+// A packed scene set up on a device, with a film. Each device's own struct starts with this one.
+typedef struct Stage Stage;
+
+typedef struct {
+    const char *name;
+    double seconds;
+} PassTime;
+
+enum { MOST_PASSES = 8 };
+
+typedef struct {
+    // `packed` outlives the stage.
+    Stage *(*create)(firn_device *device, Packed *packed, firn_error *error);
+    void (*destroy)(Stage *stage);
+
+    // Takes the packed scene's view again, and clears the film. At most `most_samples` a pixel will follow.
+    bool (*restart)(Stage *stage, uint32_t most_samples, firn_error *error);
+    // Sets the list that batches and `measure` go by. It is the caller's, and stands until the next.
+    bool (*choose_tiles)(Stage *stage, const uint32_t *tiles, uint32_t count, firn_error *error);
+    // Adds at most `batch_paths` samples to the film, and may return before they are done. The rest wait for them.
+    bool (*sample)(Stage *stage, Batch batch, firn_error *error);
+    // Brings `rays` and `passes` up to date.
+    bool (*finish)(Stage *stage, firn_error *error);
+    // tile_noise, for each tile in the list.
+    bool (*measure)(Stage *stage, float dark, vec2 *noise, firn_error *error);
+    // Each pixel's means. `guides` may be null.
+    bool (*read)(Stage *stage, vec4 *colors, Guide *guides, firn_error *error);
+
+    // The closest hit of each ray, for tests and benchmarks. `seconds` is the time of traversal alone.
+    bool (*trace)(Stage *stage, const Ray *rays, Hit *hits, uint32_t count, double *seconds, firn_error *error);
+
+    void (*close)(firn_device *device);
+} DeviceCalls;
+
+// Each device's own struct starts with this one.
+struct firn_device {
+    const DeviceCalls *calls;
+    char name[256];
+};
+
+struct Stage {
+    const DeviceCalls *calls;
+    const char *tracer;
+    uint32_t batch_paths; // The size of batch that suits the device now: a tile's pixels or more.
+    uint64_t rays;
+    uint64_t scene_bytes, device_bytes; // On a GPU: the scene with its trees, and the most held at once.
+    double compile_seconds;
+    PassTime passes[MOST_PASSES]; // Where the device times them.
+};
+
+// Sizes the next batches by how long one took. They grow quickly, but never far past what has been timed.
+static inline void stage_time_batch(Stage *stage, uint32_t paths, double seconds, double wanted_seconds,
+                                    uint32_t most) {
+    double fitting = paths * fmin(wanted_seconds / seconds, 8);
+    if (seconds < wanted_seconds) fitting = fmax(fitting, stage->batch_paths);
+    stage->batch_paths = (uint32_t)fmax(fmin(fitting, most), TILE_PIXELS);
+}
+
+static inline uint32_t batch_size(Batch batch) { return batch.tile_count * batch.sample_count * TILE_PIXELS; }

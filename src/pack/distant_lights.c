@@ -1,0 +1,113 @@
+// The suns, and the odds with which the environment map is sampled.
+//
+// Bounces find an even sky well by themselves. Light sampling therefore takes only what a texel has above the map's
+// mean (Karlík et al. 2019, "MIS Compensation"), and leaves a map without bright spots alone.
+#include "pack/steps.h"
+
+// A map is sampled if this share of its light lies above this multiple of its mean.
+static const double BRIGHT_SHARE = 0.02, BRIGHT_MULTIPLE = 3;
+
+static float texel_luminance(const RadianceMap *map, uint32_t x, uint32_t y) {
+    return luminance(vec3_load(&map->rgb[3 * ((size_t)y * map->width + x)]));
+}
+
+static double row_sine(const RadianceMap *map, uint32_t y) { return sin(M_PI * (y + 0.5) / map->height); }
+
+// The mean over the sphere of what the map has above `level`.
+static double mean_above(const RadianceMap *map, double level, double *row_sums) {
+#pragma omp parallel for if (map->height > 64)
+    for (uint32_t y = 0; y < map->height; y++) {
+        double sum = 0;
+        for (uint32_t x = 0; x < map->width; x++) {
+            double excess = (double)texel_luminance(map, x, y) - level;
+            sum += excess > 0 ? excess : 0;
+        }
+        row_sums[y] = sum;
+    }
+    double total = 0, weight = 0;
+    for (uint32_t y = 0; y < map->height; y++) {
+        total += row_sums[y] * row_sine(map, y);
+        weight += map->width * row_sine(map, y);
+    }
+    return total / weight;
+}
+
+// Bilinear lookup spreads a texel over its neighbours with the weights 1/8, 6/8, 1/8 along each axis.
+static float spread_column(const RadianceMap *map, uint32_t x, uint32_t y) {
+    float above = texel_luminance(map, x, y > 0 ? y - 1 : y);
+    float below = texel_luminance(map, x, y + 1 < map->height ? y + 1 : y);
+    return 0.75f * texel_luminance(map, x, y) + 0.125f * (above + below);
+}
+
+// Turns the weights in odds[1..count] into cumulative odds, and returns their sum.
+static double accumulate(float *odds, uint32_t count) {
+    double total = 0, running = 0;
+    for (uint32_t i = 1; i <= count; i++) total += (double)odds[i];
+    odds[0] = 0;
+    for (uint32_t i = 1; i <= count; i++) {
+        running += (double)odds[i];
+        odds[i] = total > 0 ? (float)(running / total) : 1;
+    }
+    return total;
+}
+
+static void fill_odds(const RadianceMap *map, float mean, float *odds) {
+#pragma omp parallel for if (map->height > 64)
+    for (uint32_t y = 0; y < map->height; y++) {
+        float *row = &odds[map->height + 1 + (size_t)y * (map->width + 1)];
+        float left = spread_column(map, map->width - 1, y), middle = spread_column(map, 0, y);
+        for (uint32_t x = 0; x < map->width; x++) {
+            float right = spread_column(map, x + 1 < map->width ? x + 1 : 0, y);
+            row[x + 1] = max(0.75f * middle + 0.125f * (left + right) - mean, 0.0f);
+            left = middle;
+            middle = right;
+        }
+        odds[y + 1] = (float)(accumulate(row, map->width) / map->width * row_sine(map, y));
+    }
+    accumulate(odds, map->height);
+}
+
+static bool pack_sky_odds(Packed *packed, const RadianceMap *map, firn_error *error) {
+    double *row_sums;
+    if (!ALLOCATE(row_sums, map->height, error)) return false;
+    double mean = mean_above(map, 0, row_sums);
+    double bright = mean_above(map, BRIGHT_MULTIPLE * mean, row_sums);
+    free(row_sums);
+    if (!(bright > BRIGHT_SHARE * mean)) return true;
+
+    size_t count = map->height + 1 + (size_t)map->height * (map->width + 1);
+    if (!list_reserve(&packed->sky_odds, count, error)) return false;
+    packed->sky_odds.count = count;
+    fill_odds(map, (float)mean, packed->sky_odds.at);
+    packed->world.sky.odds.at = packed->sky_odds.at;
+    packed->world.sky.irradiance = (float)(M_PI * bright) * packed->world.sky.strength;
+    return true;
+}
+
+static bool pack_sun(Packed *packed, dvec3 toward, const float irradiance[static 3], double radius, firn_error *error) {
+    vec3 color = vec3_load(irradiance);
+    float depth = (float)(2 * pow(sin(radius / 2), 2));
+    return max3(color) == 0 ||
+           list_push(&packed->suns, error, (Sun){vec4(vec3_narrow(toward), depth), vec4(color, luminance(color))});
+}
+
+bool pack_distant_lights(Packed *packed, const firn_scene *scene, const Environment *environment, firn_error *error) {
+    const RadianceMap *map = &environment->map;
+    packed->world.sky = (Sky){
+        .haze = vec4(vec3_load(environment->haze), 0),
+        .radiance = {map->rgb},
+        .size = {map->width, map->height},
+        .rotation = {(float)cos(environment->rotation), (float)sin(environment->rotation)},
+        .strength = environment->strength,
+    };
+    packed->suns.count = packed->sky_odds.count = 0;
+    bool ok = (map->width == 0 || pack_sky_odds(packed, map, error)) &&
+              pack_sun(packed, dvec3_load(environment->sun_direction), environment->sun_irradiance,
+                       environment->sun_radius, error);
+    for (size_t i = 0; ok && i < scene->lights.count; i++) {
+        const firn_light *light = &scene->lights.at[i];
+        if (light->type == FIRN_LIGHT_DIRECTIONAL)
+            ok = pack_sun(packed, -dvec3_load(light->direction), light->intensity, 0, error);
+    }
+    return ok;
+}

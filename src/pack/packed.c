@@ -1,0 +1,68 @@
+#include "base/error.h"
+#include "pack/steps.h"
+
+void packed_bind(Packed *packed) {
+#define BIND(Element, name) packed->world.name.at = packed->name.at;
+    PACKED_ARRAYS(BIND)
+#undef BIND
+    packed->world.tables.at = pack_tables();
+    packed->world.volume_count = (uint32_t)packed->volumes.count;
+    packed->world.cluster_table_size = (uint32_t)packed->cluster_table.count;
+    packed->world.sun_count = (uint32_t)packed->suns.count;
+    packed->world.emitter_count = (uint32_t)packed->emitters.count;
+}
+
+void packed_free(Packed *packed) {
+    if (!packed) return;
+#define FREE(Element, name) free(packed->name.at);
+    PACKED_ARRAYS(FREE)
+#undef FREE
+    free(packed->meshes.at);
+    free(packed->volume_sources.at);
+    free(packed->sky_odds.at);
+    free(packed);
+}
+
+// Floats are finest near zero, so zero goes to the point of the scene that is nearest to the camera.
+static void choose_origin(Packed *packed, const firn_scene *scene, const View *view) {
+    Bounds bounds = scene_bounds(scene);
+    for (int i = 0; i < 3; i++) {
+        double eye = view->transform.rows[i][3];
+        packed->origin[i] = bounds_is_empty(&bounds) ? eye : fmin(fmax(eye, bounds.min[i]), bounds.max[i]);
+    }
+}
+
+static void find_features(Packed *packed) {
+    uint32_t *features = packed->features;
+    features[FEATURE_INSTANCES] = packed->instances.count > 1;
+    features[FEATURE_TRIANGLES] = packed->triangles.count > 0;
+    features[FEATURE_TEXTURES] = packed->textures.count > 0;
+    features[FEATURE_EMITTERS] = packed->emitters.count > 0;
+    for (uint32_t i = 0; i < packed->shapes.count; i++)
+        features[packed->instances.at[packed->shapes.first + i].shape == SHAPE_SPHERE ? FEATURE_SPHERES
+                                                                                      : FEATURE_VOLUMES] = true;
+    for (size_t i = 0; i < packed->materials.count; i++) {
+        const Material *material = &packed->materials.at[i];
+        features[FEATURE_CUTOUTS] |= has(material->flags, MATERIAL_CUTOUT);
+        features[FEATURE_GLASS] |= material->transmission > 0;
+        features[FEATURE_CLEARCOAT] |= material->clearcoat > 0;
+        packed->culls |= has(material->flags, MATERIAL_CULLED);
+    }
+}
+
+Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const View *view,
+                   const Environment *environment, firn_error *error) {
+    Packed *packed;
+    if (!ALLOCATE(packed, 1, error)) return nullptr;
+    choose_origin(packed, scene, view);
+    if (!pack_materials(packed, scene, error) || !pack_meshes(packed, scene, error) ||
+        !pack_spheres(packed, scene, error) || !pack_volumes(packed, scene, error) ||
+        !pack_distant_lights(packed, scene, environment, error) || !pack_emitters(packed, scene, error)) {
+        packed_free(packed);
+        return nullptr;
+    }
+    packed_bind(packed);
+    find_features(packed);
+    pack_view(packed, settings, view);
+    return packed;
+}

@@ -1,0 +1,72 @@
+// A scene as the flat arrays that kernels read. It borrows the scene's texels and voxels and the environment's map,
+// which must outlive it.
+//
+// Mesh 0 holds every mesh that is placed only once, moved into place, and instance 0 stands for it. The instances of
+// each other mesh follow each other, and after them come the shapes: spheres, then volumes.
+#pragma once
+
+#include "kernel/layout.h"
+#include "pack/box.h"
+#include "scene/environment.h"
+#include "scene/scene.h"
+#include "scene/view.h"
+
+// These keep each array under 4 GiB.
+enum { MOST_TRIANGLES = 64'000'000, MOST_VERTICES = 128'000'000, MOST_INSTANCES = 16'000'000 };
+
+// The arrays that World points at, by the same names.
+#define PACKED_ARRAYS(X)                                                                                               \
+    X(Vertex, vertices)                                                                                                \
+    X(VertexExtra, extras)                                                                                             \
+    X(uvec4, triangles)                                                                                                \
+    X(Geometry, geometries)                                                                                            \
+    X(Instance, instances)                                                                                             \
+    X(Volume, volumes)                                                                                                 \
+    X(FaceCluster, clusters)                                                                                           \
+    X(uint, cluster_table)                                                                                             \
+    X(Material, materials)                                                                                             \
+    X(Texture, textures)                                                                                               \
+    X(Sun, suns)                                                                                                       \
+    X(Lamp, lamps)                                                                                                     \
+    X(Emitter, emitters)                                                                                               \
+    X(uint, emitter_ranks)                                                                                             \
+    X(LightNode, light_nodes)                                                                                          \
+    X(BvhNode, bvh_nodes)                                                                                              \
+    X(BvhTriangle, bvh_triangles)
+
+typedef struct {
+    uint32_t first, count;
+} Range;
+
+typedef struct {
+    Range geometries, triangles, instances;
+} PackedMesh;
+
+typedef struct {
+    World world; // With the host's addresses.
+    uint32_t features[FEATURE_COUNT];
+    double origin[3]; // In the scene's coordinates.
+    bool culls;       // Some material is MATERIAL_CULLED.
+
+#define DECLARE(Element, name) List(Element) name;
+    PACKED_ARRAYS(DECLARE)
+#undef DECLARE
+    List(PackedMesh) meshes;
+    Range shapes;                             // Among the instances.
+    List(const firn_volume *) volume_sources; // For each of `volumes`.
+    List(float) sky_odds;
+    float filter_offsets[FILTER_STEPS + 1];
+} Packed;
+
+// Packs all but the BVH, which only some tracers need.
+[[nodiscard]] Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const View *view,
+                                 const Environment *environment, firn_error *error);
+[[nodiscard]] bool pack_bvh(Packed *packed, firn_error *error);
+// Changes the camera and the settings that kernels read.
+void pack_view(Packed *packed, const firn_settings *settings, const View *view);
+void packed_free(Packed *packed);
+
+uint32_t packed_triangle_count(const Packed *packed, uint32_t geometry);
+// The box around a sphere or a volume in its instance's space.
+Box packed_shape_box(const Packed *packed, uint32_t instance);
+const Tables *pack_tables(void);

@@ -1,0 +1,28 @@
+// The steps of pack_scene, in their order.
+#pragma once
+
+#include "pack/packed.h"
+
+[[nodiscard]] bool pack_materials(Packed *packed, const firn_scene *scene, firn_error *error);
+[[nodiscard]] bool pack_meshes(Packed *packed, const firn_scene *scene, firn_error *error);
+[[nodiscard]] bool pack_spheres(Packed *packed, const firn_scene *scene, firn_error *error);
+[[nodiscard]] bool pack_volumes(Packed *packed, const firn_scene *scene, firn_error *error);
+[[nodiscard]] bool pack_distant_lights(Packed *packed, const firn_scene *scene, const Environment *environment,
+                                       firn_error *error);
+[[nodiscard]] bool pack_emitters(Packed *packed, const firn_scene *scene, firn_error *error);
+
+// Adds one more material.
+[[nodiscard]] bool pack_material(Packed *packed, const firn_scene *scene, const firn_material *source,
+                                 firn_error *error);
+
+// Points `world` at the arrays as they now stand.
+void packed_bind(Packed *packed);
+
+// A transform of the scene's, made relative to the origin.
+firn_transform packed_relative(const Packed *packed, const firn_transform *transform);
+[[nodiscard]] bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, const firn_transform *relative,
+                                 firn_error *error);
+Affine affine_from(const firn_transform *transform);
+
+static inline vec3 vec3_load(const float v[static 3]) { return vec3(v[0], v[1], v[2]); }
+static inline vec3 vec3_narrow(dvec3 v) { return __builtin_convertvector(v, vec3); }

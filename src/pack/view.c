@@ -1,0 +1,55 @@
+// The camera, its pixel filter, and the settings that kernels read.
+#include "pack/steps.h"
+
+static_assert(FIRN_ORTHOGRAPHIC == PROJECTION_ORTHOGRAPHIC && FIRN_PANORAMA == PROJECTION_PANORAMA);
+static_assert(FIRN_MODE_ALBEDO == MODE_ALBEDO && FIRN_MODE_SLICE == MODE_SLICE);
+
+// In pixels. Blackman-Harris is as wide as in Cycles, and the Gaussian, with a deviation of half a pixel, as in
+// Mitsuba.
+static const double FILTER_RADII[] = {
+    [FIRN_FILTER_BLACKMAN_HARRIS] = 1.5, [FIRN_FILTER_GAUSSIAN] = 2, [FIRN_FILTER_BOX] = 0.5};
+
+// The integral of the filter from its centre to `x`, up to a factor.
+static double filter_integral(firn_filter filter, double x) {
+    if (filter == FIRN_FILTER_BOX) return x;
+    if (filter == FIRN_FILTER_GAUSSIAN) return erf(x * M_SQRT2);
+    double angle = M_PI * x / FILTER_RADII[filter];
+    return 0.35875 * angle + 0.48829 * sin(angle) + 0.14128 / 2 * sin(2 * angle) + 0.01168 / 3 * sin(3 * angle);
+}
+
+static void invert_filter(firn_filter filter, float offsets[static FILTER_STEPS + 1]) {
+    double radius = FILTER_RADII[filter], whole = filter_integral(filter, radius);
+    for (uint32_t i = 0; i <= FILTER_STEPS; i++) {
+        double wanted = whole * (2.0 * i / FILTER_STEPS - 1), x = 0;
+        for (int halving = 1; halving <= 26; halving++)
+            x += ldexp(filter_integral(filter, x) < wanted ? radius : -radius, -halving);
+        offsets[i] = (float)x;
+    }
+    // The outermost steps are long and nearly empty; spreading samples evenly over all of one would overweight its end.
+    if (filter == FIRN_FILTER_BOX) return;
+    offsets[0] = 0.5f * (offsets[0] + offsets[1]);
+    offsets[FILTER_STEPS] = -offsets[0];
+}
+
+void pack_view(Packed *packed, const firn_settings *settings, const View *view) {
+    firn_transform relative = packed_relative(packed, &view->transform);
+    invert_filter(settings->filter, packed->filter_offsets);
+    packed->world.camera = (Camera){
+        .to_world = affine_from(&relative),
+        .half_extent = {(float)view->half_extent[0], (float)view->half_extent[1]},
+        .size = {view->width, view->height},
+        .near = (float)view->near,
+        .far = (float)fmin(view->far, (double)FAR),
+        .lens_radius = (float)view->lens_radius,
+        .focus_distance = (float)view->focus_distance,
+        .filter_offsets = {packed->filter_offsets},
+        .projection = view->projection,
+    };
+    packed->world.settings.seed = settings->seed;
+    packed->world.settings.bounces = settings->bounces;
+    packed->world.settings.mode = settings->mode;
+    packed->world.settings.transparent = settings->transparent;
+    packed->world.settings.most_radiance =
+        settings->clamp > 0 && settings->mode == FIRN_MODE_PATH ? (float)settings->clamp : FAR;
+    packed->features[FEATURE_DATA_MODE] = settings->mode != FIRN_MODE_PATH;
+}

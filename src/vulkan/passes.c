@@ -1,0 +1,108 @@
+// The pipelines of a stage, and launching them.
+#include <stdio.h>
+#include <string.h>
+
+#include "vulkan/stage.h"
+
+static const struct {
+    const char *label;
+    bool traces; // There is a shader for each tracer.
+} PASSES[PASS_COUNT] = {
+    [PASS_GENERATE] = {"generate", false}, [PASS_TRACE] = {"trace", true},
+    [PASS_SHADE] = {"shade", false},       [PASS_SHADOW] = {"shadow", true},
+    [PASS_GLAZED] = {"glazed", true},      [PASS_ACCUMULATE] = {"accumulate", false},
+    [PASS_LOOP] = {"loop", true},          [PASS_MEASURE] = {"measure", false},
+    [PASS_RESOLVE] = {"resolve", false},
+};
+
+const char *pass_label(PassName name) { return PASSES[name].label; }
+
+static bool is_needed(const VulkanStage *stage, PassName name) {
+    if (name == PASS_MEASURE || name == PASS_RESOLVE) return true;
+    if (name == PASS_GLAZED && !stage->packed->features[FEATURE_GLASS]) return false;
+    return (name == PASS_LOOP) == (stage->schedule == FIRN_SCHEDULE_LOOP);
+}
+
+static bool create_ray_pipeline(const VulkanStage *stage, Spirv generation, GpuConstants constants, Pass *pass,
+                                firn_error *error) {
+    const Packed *packed = stage->packed;
+    GpuRayParams params = {
+        .generation = generation,
+        .misses = {spirv_find("environment.rmiss"), spirv_find("shadow.rmiss")},
+        .miss_count = 2,
+        .hit_groups = {{.closest = spirv_find("triangle.rchit")},
+                       {spirv_find("shape.rchit"), spirv_find("shape.rahit"), spirv_find("shape.rint")}},
+        .hit_group_count = packed->shapes.count > 0 ? 2 : 1,
+        .constants = constants,
+    };
+    if (packed->features[FEATURE_CUTOUTS] || packed->culls) params.hit_groups[0].any = spirv_find("triangle.rahit");
+    return gpu_ray_pipeline_create(stage->context, &params, &pass->rays, error);
+}
+
+static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
+    char shader[32];
+    bool traces = PASSES[name].traces;
+    snprintf(shader, sizeof shader, "%s%s%s", PASSES[name].label, traces ? "_" : "",
+             traces ? tracer_name(stage->tracer) : "");
+    uint32_t values[32] = {};
+    memcpy(values, stage->packed->features, sizeof stage->packed->features);
+    for (int i = 20; i < 28; i++) {
+        char key[8];
+        snprintf(key, 8, "T%d", i);
+        values[i] = getenv(key) ? (uint32_t)atoi(getenv(key)) : i == 20 ? 2 : i == 21 ? 64 : 0;
+    }
+    GpuConstants constants = {values, 32};
+    Pass *pass = &stage->passes[name];
+    if (traces && stage->tracer == FIRN_TRACER_PIPELINE)
+        return create_ray_pipeline(stage, spirv_find(shader), constants, pass, error);
+    bool ok = gpu_compute_create(stage->context, &(GpuComputeParams){spirv_find(shader), constants, true},
+                                 &pass->compute, error);
+    if (ok && getenv("T_REGS"))
+        fprintf(stderr, "%s:%u ", shader, gpu_pipeline_registers(stage->context, pass->compute));
+    return ok;
+}
+
+bool passes_create(VulkanStage *stage, firn_error *error) {
+    bool created[PASS_COUNT];
+    firn_error errors[PASS_COUNT];
+#pragma omp parallel for schedule(dynamic)
+    for (int name = 0; name < PASS_COUNT; name++)
+        created[name] = !is_needed(stage, name) || create_pass(stage, name, &errors[name]);
+    for (int name = 0; name < PASS_COUNT; name++) {
+        GpuRayPipeline *rays = &stage->passes[name].rays;
+        if (!created[name]) *error = errors[name];
+        if (!created[name] || (rays->handle && !gpu_ray_pipeline_upload(&stage->staging, rays, error))) return false;
+    }
+    return true;
+}
+
+void passes_destroy(VulkanStage *stage) {
+    for (int name = 0; name < PASS_COUNT; name++) {
+        gpu_pipeline_destroy(stage->context, &stage->passes[name].compute);
+        gpu_ray_pipeline_destroy(stage->context, &stage->passes[name].rays);
+    }
+}
+
+void pass_run(VulkanStage *stage, PassName name, const Launch *launch, uint32_t count) {
+    const Pass *pass = &stage->passes[name];
+    gpu_push(stage->commands, launch, sizeof *launch);
+    if (pass->compute) {
+        gpu_dispatch(stage->commands, pass->compute, (count + GROUP_THREADS - 1) / GROUP_THREADS, 1, 1);
+    } else {
+        gpu_trace(stage->commands, &pass->rays, count, 1, 1);
+    }
+}
+
+void pass_run_queue(VulkanStage *stage, PassName name, const Launch *launch, uint32_t kind) {
+    const Pass *pass = &stage->passes[name];
+    const GpuRange *queues = &stage->ranges.queues;
+    uint64_t queue = queues->offset + (launch->round * QUEUES_A_ROUND + kind) * sizeof(Queue);
+    bool persistent = stage->tracer == FIRN_TRACER_BVH && (name == PASS_TRACE || name == PASS_SHADOW);
+    gpu_push(stage->commands, launch, sizeof *launch);
+    if (pass->compute) {
+        queue += persistent ? offsetof(Queue, workers) : offsetof(Queue, groups);
+        gpu_dispatch_indirect(stage->commands, pass->compute, &queues->block, queue);
+    } else {
+        gpu_trace_indirect(stage->commands, &pass->rays, &queues->block, queue + offsetof(Queue, items));
+    }
+}

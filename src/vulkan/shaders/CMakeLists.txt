@@ -1,0 +1,16 @@
+foreach(pass generate shade accumulate measure resolve)
+  firn_add_shader(firn ${pass} ${pass}.comp)
+endforeach()
+
+# A pass that traces rays is named PASS_TRACER.
+foreach(tracer bvh pipeline query)
+  string(TOUPPER TRACER_${tracer} chosen)
+  firn_add_shader(firn trace_${tracer} trace.glsl DEFINES ${chosen} FOR_SHADOWS=false)
+  firn_add_shader(firn shadow_${tracer} trace.glsl DEFINES ${chosen} FOR_SHADOWS=true)
+  firn_add_shader(firn glazed_${tracer} glazed.glsl DEFINES ${chosen})
+  firn_add_shader(firn loop_${tracer} loop.glsl DEFINES ${chosen})
+endforeach()
+
+foreach(shader environment.rmiss shadow.rmiss triangle.rchit triangle.rahit shape.rint shape.rchit shape.rahit)
+  firn_add_shader(firn ${shader} pipeline/${shader})
+endforeach()

@@ -1,0 +1,28 @@
+#version 460
+// Adds a wave's samples to the film, a thread a pixel, and empties the queues for the next wave.
+#include "launch.glsl"
+
+void empty_queues() {
+    for (uint queue = thread_index(); queue < wave.queue_count; queue += GROUP_THREADS) {
+        if (queue % QUEUES_A_ROUND != QUEUE_GLAZED) count_rays(queue_length(queue));
+        wave.queues.at[queue] = queue_holding(0u);
+    }
+}
+
+void main() {
+    if (gl_WorkGroupID.x == 0u) empty_queues();
+    uint tile = thread_index() / TILE_PIXELS;
+    uvec2 pixel = tile_pixel(wave.tiles.at[launch.batch.first_tile + tile], thread_index() % TILE_PIXELS);
+    if (!in_picture(pixel)) return;
+
+    uint i = pixel_index(pixel);
+    PixelSum sum = wave.sums.at[i];
+    Guide guide = wave.guides.at[i];
+    for (uint k = 0u; k < launch.batch.sample_count; k++) {
+        uint slot = slot_of(launch.batch, tile, k, thread_index() % TILE_PIXELS);
+        sum = pixel_add(sum, wave.radiances.at[slot].xyz);
+        guide = guide_add(guide, wave.slot_guides.at[slot]);
+    }
+    wave.sums.at[i] = sum;
+    wave.guides.at[i] = guide;
+}

@@ -1,0 +1,4 @@
+#version 460
+#include "incoming.glsl"
+
+void main() { payload.name.y = NONE; }

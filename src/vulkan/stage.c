@@ -1,0 +1,73 @@
+#include "vulkan/stage.h"
+
+#include "base/system.h"
+
+static void destroy(Stage *base) {
+    VulkanStage *stage = (VulkanStage *)base;
+    if (stage->commands) {
+        gpu_drain(stage->commands);
+        passes_destroy(stage);
+        gpu_top_level_destroy(&stage->top_level);
+        gpu_bottom_levels_destroy(&stage->bottom_levels);
+        gpu_arena_clear(&stage->film_memory);
+        gpu_arena_clear(&stage->scene_memory);
+        for (int i = 0; i < GPU_UNIFORM_BINDINGS; i++) gpu_buffer_destroy(stage->context, &stage->uniforms[i]);
+        gpu_staging_destroy(&stage->staging);
+        gpu_commands_destroy(stage->commands);
+    }
+    free(stage);
+}
+
+static bool create_uniforms(VulkanStage *stage, firn_error *error) {
+    const size_t sizes[GPU_UNIFORM_BINDINGS] = {sizeof(World), sizeof(Wavefront)};
+    for (uint32_t i = 0; i < GPU_UNIFORM_BINDINGS; i++) {
+        if (!gpu_buffer_create(stage->context, GPU_MEMORY_DEVICE, sizes[i], &stage->uniforms[i], error)) return false;
+        gpu_set_uniforms(stage->context, i, &stage->uniforms[i]);
+    }
+    return true;
+}
+
+static bool set_up(VulkanStage *stage, firn_error *error) {
+    stage->staging.commands = stage->commands;
+    stage->scene_memory.staging = stage->film_memory.staging = &stage->staging;
+    bool own_tree = stage->tracer == FIRN_TRACER_BVH;
+    if (!create_uniforms(stage, error) || (own_tree && !pack_bvh(stage->packed, error)) ||
+        !upload_scene(stage, error) || (!own_tree && !structures_build(stage, error)))
+        return false;
+    stage->base.scene_bytes =
+        stage->scene_memory.bytes + stage->bottom_levels.arena.bytes + stage->top_level.buffer.size;
+    double start = system_seconds();
+    bool ok = passes_create(stage, error);
+    stage->base.compile_seconds = system_seconds() - start;
+    return ok;
+}
+
+static Stage *create(firn_device *base, Packed *packed, firn_error *error) {
+    VulkanDevice *device = (VulkanDevice *)base;
+    VulkanStage *stage;
+    if (!ALLOCATE(stage, 1, error)) return nullptr;
+    stage->context = device->context;
+    stage->context->memory.peak = stage->context->memory.used;
+    stage->packed = packed;
+    // Only firn's own tree tells how many nodes a ray visits, and a path of one step needs no queues.
+    stage->tracer = packed->world.settings.mode == MODE_STEPS ? FIRN_TRACER_BVH : device->tracer;
+    stage->schedule = packed->world.settings.mode == MODE_PATH ? device->schedule : FIRN_SCHEDULE_LOOP;
+    stage->base = (Stage){.calls = &VULKAN_CALLS, .tracer = tracer_name(stage->tracer)};
+    stage->commands = gpu_commands_create(stage->context, error);
+    if (stage->commands && set_up(stage, error)) return &stage->base;
+    destroy(&stage->base);
+    return nullptr;
+}
+
+const DeviceCalls VULKAN_CALLS = {
+    .create = create,
+    .destroy = destroy,
+    .restart = film_restart,
+    .choose_tiles = film_choose_tiles,
+    .sample = waves_sample,
+    .finish = waves_finish,
+    .measure = film_measure,
+    .read = film_read,
+    .trace = waves_trace,
+    .close = vulkan_device_close,
+};

@@ -1,0 +1,102 @@
+// A scene on a Vulkan device. Its parts, in the order that they come into play:
+//
+//   upload.c      the packed arrays, in device-local memory
+//   structures.c  acceleration structures, for the tracers that use the device's own ray tracing
+//   passes.c      a pipeline for each pass, specialised to the scene
+//   film.c        the film and the wavefront's queues; reading the picture back
+//   waves.c       the commands for a batch, in either schedule
+#pragma once
+
+#include "kernel/wavefront.h"
+#include "vulkan/rhi/gpu_ray_pipeline.h"
+#include "vulkan/rhi/gpu_top_level.h"
+#include "vulkan/vulkan_device.h"
+
+// Those before PASS_MEASURE are timed.
+typedef enum {
+    PASS_GENERATE,
+    PASS_TRACE,
+    PASS_SHADE,
+    PASS_SHADOW,
+    PASS_GLAZED,
+    PASS_ACCUMULATE,
+    PASS_LOOP,
+    PASS_MEASURE,
+    PASS_RESOLVE,
+    PASS_COUNT
+} PassName;
+
+// One of the two, or neither where the stage does not need the pass.
+typedef struct {
+    VkPipeline compute;
+    GpuRayPipeline rays;
+} Pass;
+
+// The film's and the wavefront's arrays that the host reads, writes or launches from.
+typedef struct {
+    GpuRange tiles, ray_counts, queues, origins, directions, hit_points, hit_names;
+} FilmRanges;
+
+typedef struct {
+    Stage base;
+    GpuContext *context;
+    GpuCommands *commands;
+    GpuStaging staging;
+    Packed *packed;
+    firn_tracer tracer;
+    firn_schedule schedule;
+
+    World world; // With the device's addresses.
+    GpuBuffer uniforms[GPU_UNIFORM_BINDINGS];
+    GpuArena scene_memory;
+    GpuBottomLevels bottom_levels;
+    GpuTopLevel top_level;
+    Pass passes[PASS_COUNT];
+
+    Wavefront wave; // Likewise.
+    GpuArena film_memory;
+    FilmRanges ranges;
+    uint32_t tile_count, rounds;
+    struct {
+        GpuTicket ticket;
+        uint32_t paths;
+    } waves[GPU_SUBMISSIONS + 1]; // The latest, by their tickets.
+} VulkanStage;
+
+extern const DeviceCalls VULKAN_CALLS;
+
+// Sets a kernel's ARRAY to an address on the device.
+#define POINT_AT(array, address) ((array).at = (typeof((array).at))(uintptr_t)(address))
+
+[[nodiscard]] static inline bool range_upload(VulkanStage *stage, GpuRange to, const void *data, size_t size,
+                                              firn_error *error) {
+    return gpu_upload(&stage->staging, &to.block, to.offset, data, size, error);
+}
+
+[[nodiscard]] static inline bool range_download(VulkanStage *stage, GpuRange from, void *data, size_t size,
+                                                firn_error *error) {
+    return gpu_download(&stage->staging, &from.block, from.offset, data, size, error);
+}
+
+[[nodiscard]] bool upload_scene(VulkanStage *stage, firn_error *error);
+// The camera and the settings, with `world` and `wave` as they stand.
+[[nodiscard]] bool upload_view(VulkanStage *stage, firn_error *error);
+
+[[nodiscard]] bool structures_build(VulkanStage *stage, firn_error *error);
+
+[[nodiscard]] bool passes_create(VulkanStage *stage, firn_error *error);
+void passes_destroy(VulkanStage *stage);
+const char *pass_label(PassName name);
+// Runs a pass with a thread for each of `count` items, or for each item of a queue.
+void pass_run(VulkanStage *stage, PassName name, const Launch *launch, uint32_t count);
+void pass_run_queue(VulkanStage *stage, PassName name, const Launch *launch, uint32_t kind);
+
+// As in DeviceCalls.
+[[nodiscard]] bool film_restart(Stage *base, uint32_t most_samples, firn_error *error);
+[[nodiscard]] bool film_choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *error);
+[[nodiscard]] bool film_measure(Stage *base, float dark, vec2 *noise, firn_error *error);
+[[nodiscard]] bool film_read(Stage *base, vec4 *colors, Guide *guides, firn_error *error);
+[[nodiscard]] bool waves_sample(Stage *base, Batch batch, firn_error *error);
+[[nodiscard]] bool waves_finish(Stage *base, firn_error *error);
+[[nodiscard]] bool waves_trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, double *seconds,
+                               firn_error *error);

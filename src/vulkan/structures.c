@@ -1,0 +1,114 @@
+// The packed scene as the device's acceleration structures: a bottom level for each packed mesh, with a geometry for
+// each primitive, one for all spheres and one for each volume. Placement i of the top level is instance i.
+#include <string.h>
+
+#include "vulkan/stage.h"
+
+enum { HIT_GROUP_TRIANGLES, HIT_GROUP_SHAPES };
+
+// What the build needs for its own time only.
+typedef struct {
+    GpuArena memory;
+    List(GpuGeometry) geometries;
+    List(GpuShape) shapes;
+    uint32_t *shape_of; // For each instance: its bottom level, or NONE.
+} Inputs;
+
+// Vulkan wants three indices a triangle, with nothing between, and sizes its scratch memory by the highest.
+static bool add_triangles(const VulkanStage *stage, Inputs *inputs, uint32_t index, firn_error *error) {
+    const Packed *packed = stage->packed;
+    const uvec4 *triangles = &packed->triangles.at[packed->geometries.at[index].first_triangle];
+    uint32_t count = packed_triangle_count(packed, index), lowest = NONE, highest = 0, (*indices)[3];
+    if (!ALLOCATE(indices, count, error)) return false;
+    for (size_t i = 0; i < 3 * (size_t)count; i++) {
+        lowest = min(lowest, triangles[i / 3][i % 3]);
+        highest = max(highest, triangles[i / 3][i % 3]);
+    }
+    for (size_t i = 0; i < 3 * (size_t)count; i++) indices[i / 3][i % 3] = triangles[i / 3][i % 3] - lowest;
+    GpuGeometry geometry = {
+        .vertices = (uintptr_t)stage->world.vertices.at + lowest * sizeof(Vertex),
+        .vertex_stride = sizeof(Vertex),
+        .vertex_count = highest - lowest + 1,
+        .primitive_count = count,
+        .opaque = !has(packed->geometries.at[index].flags, MATERIAL_CUTOUT),
+    };
+    bool ok = gpu_arena_upload(&inputs->memory, indices, count * sizeof *indices, &geometry.indices, error);
+    free(indices);
+    return ok && list_push(&inputs->geometries, error, geometry);
+}
+
+// The last `count` geometries become a bottom level.
+static bool add_shape(Inputs *inputs, uint32_t count, firn_error *error) {
+    return list_push(&inputs->shapes, error,
+                     (GpuShape){&inputs->geometries.at[inputs->geometries.count - count], count});
+}
+
+static bool add_mesh(const VulkanStage *stage, Inputs *inputs, PackedMesh mesh, firn_error *error) {
+    for (uint32_t i = 0; i < mesh.instances.count; i++)
+        inputs->shape_of[mesh.instances.first + i] = mesh.geometries.count > 0 ? (uint32_t)inputs->shapes.count : NONE;
+    for (uint32_t i = 0; i < mesh.geometries.count; i++)
+        if (!add_triangles(stage, inputs, mesh.geometries.first + i, error)) return false;
+    return mesh.geometries.count == 0 || add_shape(inputs, mesh.geometries.count, error);
+}
+
+// A sphere may be cut out or culled, so its any-hit shader runs.
+static bool add_box(const Packed *packed, Inputs *inputs, uint32_t instance, firn_error *error) {
+    bool sphere = packed->instances.at[instance].shape == SHAPE_SPHERE;
+    if (sphere && instance > packed->shapes.first) {
+        inputs->shape_of[instance] = inputs->shape_of[instance - 1];
+        return true;
+    }
+    inputs->shape_of[instance] = (uint32_t)inputs->shapes.count;
+    Box box = packed_shape_box(packed, instance);
+    VkAabbPositionsKHR corners = {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
+    GpuGeometry geometry = {.primitive_count = 1, .opaque = !sphere};
+    return gpu_arena_upload(&inputs->memory, &corners, sizeof corners, &geometry.boxes, error) &&
+           list_push(&inputs->geometries, error, geometry) && add_shape(inputs, 1, error);
+}
+
+static bool build_bottom_levels(VulkanStage *stage, Inputs *inputs, firn_error *error) {
+    const Packed *packed = stage->packed;
+    // Shapes point into the list of geometries, so it must not move.
+    bool ok = list_reserve(&inputs->geometries, packed->geometries.count + packed->shapes.count, error);
+    for (size_t i = 0; ok && i < packed->meshes.count; i++) ok = add_mesh(stage, inputs, packed->meshes.at[i], error);
+    for (uint32_t i = 0; ok && i < packed->shapes.count; i++)
+        ok = add_box(packed, inputs, packed->shapes.first + i, error);
+    GpuBottomParams params = {.shapes = inputs->shapes.at, .count = inputs->shapes.count};
+    return ok && gpu_bottom_levels_build(&stage->staging, &params, &stage->bottom_levels, error);
+}
+
+static GpuPlacement placement_of(const VulkanStage *stage, const Instance *instance, uint32_t shape) {
+    bool mesh = instance->shape == SHAPE_MESH;
+    GpuPlacement placement = {
+        .bottom = shape == NONE ? 0 : stage->bottom_levels.at[shape].address,
+        .custom_index = mesh ? stage->packed->meshes.at[instance->index].geometries.first : 0,
+        .hit_group = mesh ? HIT_GROUP_TRIANGLES : HIT_GROUP_SHAPES,
+        .mask = shape == NONE ? 0 : 0xff,
+    };
+    memcpy(placement.transform, &instance->to_world, sizeof placement.transform);
+    return placement;
+}
+
+static bool build_top_level(VulkanStage *stage, const Inputs *inputs, firn_error *error) {
+    size_t count = stage->packed->instances.count;
+    GpuPlacement *placements;
+    if (!ALLOCATE(placements, count, error)) return false;
+    for (size_t i = 0; i < count; i++)
+        placements[i] = placement_of(stage, &stage->packed->instances.at[i], inputs->shape_of[i]);
+    bool ok = gpu_top_level_build(&stage->staging, &(GpuTopParams){.placements = placements, .count = count},
+                                  &stage->top_level, error);
+    stage->world.top_level = stage->top_level.structure.address;
+    free(placements);
+    return ok;
+}
+
+bool structures_build(VulkanStage *stage, firn_error *error) {
+    Inputs inputs = {.memory.staging = &stage->staging};
+    bool ok = ALLOCATE(inputs.shape_of, stage->packed->instances.count, error) &&
+              build_bottom_levels(stage, &inputs, error) && build_top_level(stage, &inputs, error);
+    gpu_arena_clear(&inputs.memory);
+    free(inputs.geometries.at);
+    free(inputs.shapes.at);
+    free(inputs.shape_of);
+    return ok;
+}

@@ -1,0 +1,113 @@
+// The commands for a batch. The GPU sizes each launch from its own queues, so a whole wave is one submission, and the
+// host records the next while it runs.
+#include "base/error.h"
+#include "vulkan/stage.h"
+
+// Far below the two seconds after which a desktop resets its GPU, and short enough that it can draw in between.
+static const double WAVE_SECONDS = 0.06;
+
+static void end_pass(VulkanStage *stage, PassName name) {
+    gpu_mark(stage->commands, name);
+    gpu_barrier(stage->commands);
+}
+
+static void record_round(VulkanStage *stage, const Launch *launch) {
+    pass_run_queue(stage, PASS_TRACE, launch, QUEUE_PATHS);
+    end_pass(stage, PASS_TRACE);
+    pass_run_queue(stage, PASS_SHADE, launch, QUEUE_PATHS);
+    end_pass(stage, PASS_SHADE);
+    pass_run_queue(stage, PASS_SHADOW, launch, QUEUE_SHADOWS);
+    end_pass(stage, PASS_SHADOW);
+    if (!stage->packed->features[FEATURE_GLASS]) return;
+    pass_run_queue(stage, PASS_GLAZED, launch, QUEUE_GLAZED);
+    end_pass(stage, PASS_GLAZED);
+}
+
+static void record_wave(VulkanStage *stage, Batch batch) {
+    Launch launch = {.batch = batch};
+    pass_run(stage, PASS_GENERATE, &launch, batch_size(batch));
+    end_pass(stage, PASS_GENERATE);
+    for (; launch.round < stage->rounds; launch.round++) record_round(stage, &launch);
+    pass_run(stage, PASS_ACCUMULATE, &launch, batch.tile_count * TILE_PIXELS);
+    gpu_mark(stage->commands, PASS_ACCUMULATE);
+}
+
+static void learn_from_finished_wave(VulkanStage *stage) {
+    GpuTicket ticket = stage->commands->finished;
+    auto wave = &stage->waves[ticket % COUNT_OF(stage->waves)];
+    if (wave->ticket != ticket || wave->paths == 0) return;
+    stage_time_batch(&stage->base, wave->paths, gpu_seconds(stage->commands, ticket), WAVE_SECONDS,
+                     stage->wave.capacity);
+    wave->paths = 0;
+}
+
+bool waves_sample(Stage *base, Batch batch, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    if (!gpu_begin(stage->commands, error)) return false;
+    if (stage->schedule == FIRN_SCHEDULE_LOOP) {
+        pass_run(stage, PASS_LOOP, &(Launch){.batch = batch}, batch.tile_count * TILE_PIXELS);
+        gpu_mark(stage->commands, PASS_LOOP);
+    } else {
+        record_wave(stage, batch);
+    }
+    GpuTicket ticket = gpu_submit(stage->commands, error);
+    // With this wave queued, waiting for the one before leaves the GPU no gap.
+    if (ticket == 0 || !gpu_wait(stage->commands, ticket - 1, error)) return false;
+    learn_from_finished_wave(stage);
+    stage->waves[ticket % COUNT_OF(stage->waves)].ticket = ticket;
+    stage->waves[ticket % COUNT_OF(stage->waves)].paths = batch_size(batch);
+    return true;
+}
+
+bool waves_finish(Stage *base, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    uint64_t counts[RAY_COUNTERS];
+    if (!range_download(stage, stage->ranges.ray_counts, counts, sizeof counts, error)) return false;
+    base->rays = 0;
+    for (uint32_t i = 0; i < RAY_COUNTERS; i++) base->rays += counts[i];
+    for (int name = 0; name < PASS_MEASURE; name++)
+        base->passes[name] = (PassTime){pass_label(name), stage->commands->stage_seconds[name]};
+    return true;
+}
+
+static bool trace_queue(VulkanStage *stage, uint32_t count, double *seconds, firn_error *error) {
+    Queue full = queue_holding(count), empty = queue_holding(0);
+    if (!range_upload(stage, stage->ranges.queues, &full, sizeof full, error) || !gpu_begin(stage->commands, error))
+        return false;
+    pass_run_queue(stage, PASS_TRACE, &(Launch){}, QUEUE_PATHS);
+    GpuTicket ticket = gpu_submit(stage->commands, error);
+    if (ticket == 0 || !gpu_wait(stage->commands, ticket, error)) return false;
+    *seconds += gpu_seconds(stage->commands, ticket);
+    return range_upload(stage, stage->ranges.queues, &empty, sizeof empty, error);
+}
+
+// `words` has room for two vec4 a ray.
+static bool trace_wave(VulkanStage *stage, const Ray *rays, Hit *hits, uint32_t count, vec4 *words, double *seconds,
+                       firn_error *error) {
+    const FilmRanges *ranges = &stage->ranges;
+    for (uint32_t i = 0; i < count; i++) {
+        words[i] = packed_origin(rays[i]);
+        words[count + i] = packed_direction(rays[i]);
+    }
+    uvec2 *names = (uvec2 *)&words[count];
+    bool ok = range_upload(stage, ranges->origins, words, count * sizeof *words, error) &&
+              range_upload(stage, ranges->directions, &words[count], count * sizeof *words, error) &&
+              trace_queue(stage, count, seconds, error) &&
+              range_download(stage, ranges->hit_points, words, count * sizeof *words, error) &&
+              range_download(stage, ranges->hit_names, names, count * sizeof *names, error);
+    for (uint32_t i = 0; ok && i < count; i++) hits[i] = hit_unpack(words[i], names[i]);
+    return ok;
+}
+
+bool waves_trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, double *seconds, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    if (stage->schedule == FIRN_SCHEDULE_LOOP) return error_set(error, "only the wavefront schedule traces given rays");
+    uint32_t run = min(count, stage->wave.capacity);
+    vec4 *words;
+    bool ok = ALLOCATE(words, 2 * (size_t)run, error);
+    *seconds = 0;
+    for (uint32_t first = 0; ok && first < count; first += run)
+        ok = trace_wave(stage, &rays[first], &hits[first], min(run, count - first), words, seconds, error);
+    free(words);
+    return ok;
+}
