@@ -210,7 +210,7 @@ bool firn_volume_fill_box(firn_volume *volume, const int32_t low[3], const int32
 bool firn_volume_fill_sphere(firn_volume *volume, const double center[3], double radius, firn_voxel voxel,
                              firn_error *error);
 
-// As a .firn file, which appears whole or not at all.
+// As a .firn file, which appears whole or not at all. The file numbers the materials in the order of their names.
 bool firn_volume_save(const firn_volume *volume, const char *path, firn_error *error);
 firn_volume *firn_volume_load(const char *path, firn_error *error);
 

@@ -1,5 +1,6 @@
 // Chooses the reader for a path.
 #include "base/error.h"
+#include "formats/firn/firn_file.h"
 #include "formats/gltf/gltf.h"
 #include "formats/magic.h"
 #include "formats/minecraft/minecraft.h"
@@ -31,6 +32,7 @@ static const Format FORMATS[] = {
     {".chunk", nullptr, minecraft_read},
     {".mcworld", nullptr, minecraft_read},
     {".mcstructure", nullptr, minecraft_read},
+    {".firn", FIRN_FILE_MAGIC, firn_file_read},
 };
 
 static bool refuse(const char *what, firn_error *error) {

@@ -9,6 +9,7 @@
 #include "voxel/volume.h"
 
 enum { SHARDS = 256, LANES = 64, RECENT_NODES = 2048, CACHE_LINE = 64, GROUP_LEVEL = SECTION_LEVEL + 1 };
+enum { LANE_WORDS = 4096 }; // What a lane claims from the store at a time.
 
 typedef struct {
     mtx_t lock;
@@ -101,9 +102,9 @@ static bool make_room(const Worker *worker, uint32_t size) {
     if (worker->lane->room >= size) return true;
     VoxelStore *store = worker->builder->store;
     mtx_lock(&store->lock);
-    worker->lane->next = store_claim(store, BLOCK_WORDS, worker->error);
+    worker->lane->next = store_claim(store, LANE_WORDS, worker->error);
     mtx_unlock(&store->lock);
-    worker->lane->room = worker->lane->next != 0 ? BLOCK_WORDS : 0;
+    worker->lane->room = worker->lane->next != 0 ? LANE_WORDS : 0;
     return worker->lane->next != 0;
 }
 

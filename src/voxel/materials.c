@@ -8,9 +8,6 @@
 #include "base/memory.h"
 #include "kernel/voxel_node.h"
 
-// The numbers of a material, which come first in it and have no padding between them.
-enum { OPTICS_BYTES = offsetof(firn_voxel_material, invisible) };
-
 firn_voxel_material firn_voxel_material_default(void) {
     return (firn_voxel_material){
         .color = {0.5f, 0.5f, 0.5f},
@@ -73,10 +70,11 @@ static uint32_t assign_medium(VoxelMaterials *materials, firn_voxel voxel) {
     const void *optics = &materials->at[voxel]->parameters;
     if (materials->at[voxel]->parameters.invisible) return VOXEL_CLEAR;
     if (materials->at[voxel]->parameters.transmission == 0) return VOXEL_OPAQUE;
-    for (size_t slot = XXH3_64bits(optics, OPTICS_BYTES) % MATERIAL_SLOTS;; slot = (slot + 1) % MATERIAL_SLOTS) {
+    for (size_t slot = XXH3_64bits(optics, MATERIAL_OPTICS_BYTES) % MATERIAL_SLOTS;;
+         slot = (slot + 1) % MATERIAL_SLOTS) {
         if (materials->by_optics[slot] == 0) materials->by_optics[slot] = voxel;
         firn_voxel first = materials->by_optics[slot];
-        if (memcmp(&materials->at[first]->parameters, optics, OPTICS_BYTES) == 0) return first;
+        if (memcmp(&materials->at[first]->parameters, optics, MATERIAL_OPTICS_BYTES) == 0) return first;
     }
 }
 

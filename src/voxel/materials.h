@@ -9,6 +9,9 @@
 
 enum { MOST_VOXEL_MATERIALS = 65535, MOST_NAME_BYTES = 4095, MATERIAL_SLOTS = 1 << 17 };
 
+// The numbers of a material, which come first in it and have no padding between them.
+enum { MATERIAL_OPTICS_BYTES = offsetof(firn_voxel_material, invisible) };
+
 typedef struct {
     firn_voxel_material parameters;
     char name[];

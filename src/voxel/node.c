@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { BACKGROUND_HALF = 4, KIND_HALF = 5 };
-
 typedef Cube Children __attribute__((ext_vector_type(NODE_CHILDREN)));
 typedef bool ChildBits __attribute__((ext_vector_type(NODE_CHILDREN)));
 

@@ -12,6 +12,8 @@ enum {
     MOST_NODE_WORDS = VOXEL_HEADER_WORDS + NODE_CHILDREN,
 };
 
+enum { BACKGROUND_HALF = 4, KIND_HALF = 5 };
+
 // A cube of a volume: the material that fills it, or the id of its node.
 typedef uint32_t Cube;
 

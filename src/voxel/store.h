@@ -8,7 +8,7 @@
 
 enum {
     MOST_PAGES = 1022,  // Just under 16 GiB, which 32-bit ids of words can span.
-    BLOCK_WORDS = 4096, // The unit in which changes are recorded.
+    BLOCK_WORDS = 1024, // The unit in which changes are recorded.
 };
 
 typedef struct {

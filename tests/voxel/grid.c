@@ -1,7 +1,6 @@
 #include "voxel/grid.h"
 
-#include "voxel/builder.h"
-#include "voxel/measure.h"
+#include <string.h>
 
 static bool is_inside(ivec3 cell) { return all(lessThan(uvec3(cell), uvec3((uint)GRID_SIDE))); }
 static int cell_index(ivec3 cell) { return (cell.y * GRID_SIDE + cell.z) * GRID_SIDE + cell.x; }
@@ -64,7 +63,7 @@ static const char *material_name(int voxel, char name[static 32]) {
     return name;
 }
 
-static VoxelBuilder *builder_with_materials(firn_voxel last) {
+VoxelBuilder *builder_with_materials(firn_voxel last) {
     firn_error error;
     VoxelBuilder *builder = voxel_builder_create(&error);
     for (int voxel = 1; voxel <= last; voxel++) {
@@ -75,14 +74,14 @@ static VoxelBuilder *builder_with_materials(firn_voxel last) {
     return builder;
 }
 
-static firn_volume *finish(VoxelBuilder *builder) {
+firn_volume *finished(VoxelBuilder *builder) {
     firn_error error;
     firn_volume *volume = voxel_builder_finish(builder, &error);
     assert_ok(volume, error);
     return volume;
 }
 
-firn_volume *volume_with_materials(firn_voxel last) { return finish(builder_with_materials(last)); }
+firn_volume *volume_with_materials(firn_voxel last) { return finished(builder_with_materials(last)); }
 
 firn_volume *grid_volume(const Grid *grid, firn_voxel last) {
     VoxelBuilder *builder = builder_with_materials(last);
@@ -97,7 +96,37 @@ firn_volume *grid_volume(const Grid *grid, firn_voxel last) {
         failures += !voxel_builder_put(builder, (int32_t[]){section.x, section.y, section.z}, cells, &error);
     }
     assert_int_equal(failures, 0);
-    return finish(builder);
+    return finished(builder);
+}
+
+VoxelVolume view_of(const firn_volume *volume, ivec3 anchor) {
+    firn_error error;
+    VoxelBox bounds;
+    assert_ok(volume_bounds(volume, &bounds, &error), error);
+    return volume_view(volume, &bounds, (int32_t[]){anchor.x, anchor.y, anchor.z});
+}
+
+VolumeSize size_of(const firn_volume *volume) {
+    firn_error error;
+    VolumeSize size;
+    assert_ok(volume_size(volume, &size, &error), error);
+    return size;
+}
+
+Bytes saved_bytes(const firn_volume *volume) {
+    firn_error error;
+    Bytes bytes;
+    const char *path = scratch_path("saved.firn");
+    assert_ok(firn_volume_save(volume, path, &error) && file_read(path, &bytes, &error), error);
+    return bytes;
+}
+
+void assert_same_world(const firn_volume *volume, const firn_volume *other) {
+    Bytes first = saved_bytes(volume), second = saved_bytes(other);
+    assert_int_equal(first.size, second.size);
+    assert_true(memcmp(first.data, second.data, first.size) == 0);
+    bytes_free(&first);
+    bytes_free(&second);
 }
 
 void fill_box(firn_volume *volume, ivec3 low, ivec3 high, firn_voxel voxel) {
@@ -122,11 +151,9 @@ void assert_volume_is_grid(const firn_volume *volume, const Grid *grid) {
     }
 
     firn_error error;
-    VolumeSize size;
     VoxelBox box;
-    assert_ok(volume_size(volume, &size, &error), error);
     assert_ok(volume_bounds(volume, &box, &error), error);
-    assert_int_equal(size.voxels, voxels);
+    assert_int_equal(size_of(volume).voxels, voxels);
     assert_int_equal(voxel_box_is_empty(&box), voxels == 0);
     assert_true(voxels == 0 || all(equal(cell_load(box.low), low) & equal(cell_load(box.high), high)));
 }

@@ -1,13 +1,5 @@
 #include "kernel/voxel_walk.h"
 #include "voxel/grid.h"
-#include "voxel/view.h"
-
-static VoxelVolume view_of(const firn_volume *volume, ivec3 anchor) {
-    firn_error error;
-    VoxelBox bounds;
-    assert_ok(volume_bounds(volume, &bounds, &error), error);
-    return volume_view(volume, &bounds, (int32_t[]){anchor.x, anchor.y, anchor.z});
-}
 
 static VoxelHit trace(VoxelVolume view, vec3 origin, vec3 direction) {
     return voxel_trace(view, (VoxelRay){origin, direction, 0, INFINITY});

@@ -1,0 +1,133 @@
+// Materials are numbered by name and nodes by position, so the bytes do not depend on how the volume was made.
+#include <string.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "formats/firn/layout.h"
+
+typedef struct {
+    const NamedMaterial *material;
+    firn_voxel number; // In the volume.
+} SortedMaterial;
+
+typedef struct {
+    XXH3_state_t checksum;
+    FILE *stream;
+    const VoxelStore *store;
+    FileHeader header;
+    SortedMaterial *materials;
+    firn_voxel *numbers;               // In the file, by the volume's.
+    Cube *ids;                         // In the file, by node_slot.
+    List(Cube) levels[ROOT_LEVEL + 1]; // The nodes, as a depth-first walk first meets them.
+} Writer;
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const SortedMaterial *)a)->material->name, ((const SortedMaterial *)b)->material->name);
+}
+
+static bool number_materials(Writer *writer, firn_error *error) {
+    const VoxelMaterials *table = &writer->store->materials;
+    uint32_t count = writer->header.material_count = table->last;
+    if (!ALLOCATE(writer->materials, count, error) || !ALLOCATE(writer->numbers, count + 1, error)) return false;
+    for (uint32_t i = 0; i < count; i++) writer->materials[i] = (SortedMaterial){table->at[i + 1], i + 1};
+    qsort(writer->materials, count, sizeof *writer->materials, compare_names);
+    for (uint32_t i = 0; i < count; i++) {
+        writer->numbers[writer->materials[i].number] = i + 1;
+        writer->header.material_bytes += MATERIAL_FIXED_BYTES + strlen(writer->materials[i].material->name);
+    }
+    return true;
+}
+
+static bool list_nodes(Writer *writer, Cube cube, int level, firn_error *error) {
+    if (!cube_is_node(cube) || writer->ids[node_slot(cube)] != 0) return true;
+    writer->ids[node_slot(cube)] = VOXEL_FIRST_NODE; // Only a mark, until number_nodes.
+    if (!list_push(&writer->levels[level], error, cube)) return false;
+    if (level == BRICK_LEVEL) return true;
+    VoxelNode node = store_node(writer->store, cube);
+    for (int i = 0; i < node_listed_count(node); i++)
+        if (!list_nodes(writer, node_listed(node)[i], level - 1, error)) return false;
+    return true;
+}
+
+static Cube cube_in_file(const Writer *writer, Cube cube) {
+    return cube_is_node(cube) ? writer->ids[node_slot(cube)] : writer->numbers[cube];
+}
+
+static bool number_nodes(Writer *writer, Cube root, firn_error *error) {
+    if (!ALLOCATE(writer->ids, store_slot_count(writer->store), error) || !list_nodes(writer, root, ROOT_LEVEL, error))
+        return false;
+    uint32_t word = 0;
+    for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++) {
+        for (size_t i = 0; i < writer->levels[level].count; i++) {
+            Cube cube = writer->levels[level].at[i];
+            word = next_node_start(word);
+            writer->ids[node_slot(cube)] = VOXEL_FIRST_NODE + word;
+            word += node_size(store_node(writer->store, cube), level);
+        }
+        writer->header.level_ends[level - 1] = word;
+    }
+    writer->header.root = cube_in_file(writer, root);
+    return true;
+}
+
+// output_close finds out whether the writes worked.
+static void put(Writer *writer, const void *data, size_t size) {
+    XXH3_64bits_update(&writer->checksum, data, size);
+    fwrite(data, 1, size, writer->stream);
+}
+
+static void put_material(Writer *writer, const NamedMaterial *material) {
+    uint16_t length = strlen(material->name);
+    put(writer, &material->parameters, MATERIAL_OPTICS_BYTES);
+    put(writer, &(uint8_t){material->parameters.invisible}, 1);
+    put(writer, &length, sizeof length);
+    put(writer, material->name, length);
+}
+
+// Returns its size in words.
+static uint32_t put_node(Writer *writer, Cube cube, int level) {
+    VoxelNode node = store_node(writer->store, cube);
+    EncodedNode copy;
+    copy.size = node_size(node, level);
+    memcpy(copy.words, node_words(node), copy.size * sizeof(uint32_t));
+    copy.halves[BACKGROUND_HALF] = writer->numbers[voxel_background(node)];
+    if (level == BRICK_LEVEL) {
+        PaletteHalves palette = brick_palette(node);
+        for (uint32_t i = palette.first; i < palette.first + palette.count; i++)
+            copy.halves[i] = writer->numbers[copy.halves[i]];
+    } else {
+        for (uint32_t i = VOXEL_HEADER_WORDS; i < copy.size; i++) copy.words[i] = cube_in_file(writer, copy.words[i]);
+    }
+    put(writer, copy.words, copy.size * sizeof(uint32_t));
+    return copy.size;
+}
+
+static void put_file(Writer *writer, FILE *stream) {
+    writer->stream = stream;
+    XXH3_64bits_reset(&writer->checksum);
+    put(writer, &writer->header, sizeof writer->header);
+    for (uint32_t i = 0; i < writer->header.material_count; i++) put_material(writer, writer->materials[i].material);
+    uint32_t word = 0;
+    for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++)
+        for (size_t i = 0; i < writer->levels[level].count; i++) {
+            for (; word != next_node_start(word); word++) put(writer, &(uint32_t){0}, sizeof(uint32_t));
+            word += put_node(writer, writer->levels[level].at[i], level);
+        }
+    put(writer, &(uint64_t){XXH3_64bits_digest(&writer->checksum)}, sizeof(uint64_t));
+}
+
+bool firn_volume_save(const firn_volume *volume, const char *path, firn_error *error) {
+    if (!volume || !path) return error_missing(error, volume ? "path" : "volume");
+    Output output;
+    if (!output_open(&output, path, error)) return error_prefix(error, "%s", path);
+
+    Writer writer = {.store = volume->store, .header.version = FILE_VERSION};
+    memcpy(writer.header.magic, FIRN_FILE_MAGIC, sizeof writer.header.magic);
+    bool ok = number_materials(&writer, error) && number_nodes(&writer, volume->root, error);
+    if (ok) put_file(&writer, output.stream);
+    free(writer.materials);
+    free(writer.numbers);
+    free(writer.ids);
+    for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++) free(writer.levels[level].at);
+    return output_close(&output, ok, error) || error_prefix(error, "%s", path);
+}

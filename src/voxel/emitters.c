@@ -1,0 +1,226 @@
+#include "voxel/emitters.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "voxel/builder.h"
+#include "voxel/volume.h"
+
+enum {
+    FACES = 6,
+    REGION_LEVEL = SECTION_LEVEL + 1, // The cubes that threads take one at a time.
+    SECTION_TILES = SECTION_SIDE / CLUSTER_SIDE,
+    // A few nodes can describe more faces than any memory holds. Both are far above what a city needs.
+    MOST_REGIONS = 1 << 20,
+    MOST_CLUSTERS = 1 << 27,
+};
+
+enum { UNKNOWN, DARK, LIT };
+
+typedef struct {
+    const firn_volume *volume;
+    _Atomic uint8_t *light; // By node_slot, as it is found out: whether a node has an emitter.
+    bool emits[MOST_VOXEL_MATERIALS + 1];
+} Search;
+
+typedef struct {
+    ivec3 low;
+    Cube cube;
+} PlacedCube;
+
+typedef List(PlacedCube) PlacedCubes;
+
+static bool too_many(firn_error *error) { return error_set(error, "too many voxels give light"); }
+
+static bool has_emitter(const Search *search, Cube cube, int level) {
+    if (!cube_is_node(cube)) return search->emits[cube];
+    _Atomic uint8_t *light = &search->light[node_slot(cube)];
+    if (*light != UNKNOWN) return *light == LIT;
+
+    VoxelNode node = store_node(search->volume->store, cube);
+    bool lit = search->emits[voxel_background(node)];
+    if (level == BRICK_LEVEL) {
+        PaletteHalves palette = brick_palette(node);
+        for (uint32_t i = 0; i < palette.count; i++) lit |= search->emits[voxel_half(node, palette.first + i)];
+    } else {
+        for (int i = node_listed_count(node); i-- > 0;) lit |= has_emitter(search, node_listed(node)[i], level - 1);
+    }
+    atomic_store_explicit(light, lit ? LIT : DARK, memory_order_relaxed);
+    return lit;
+}
+
+static ivec3 face_normal(int face) {
+    ivec3 normal = {};
+    normal[face / 2] = face % 2 ? 1 : -1;
+    return normal;
+}
+
+static bool hides(const Search *search, Cube neighbour, Cube material) {
+    const uint32_t *media = search->volume->store->materials.media;
+    return !cube_is_node(neighbour) && (media[neighbour] == VOXEL_OPAQUE || media[neighbour] == media[material]);
+}
+
+static bool may_shine(const Search *search, PlacedCube placed, int level) {
+    if (!has_emitter(search, placed.cube, level)) return false;
+    if (cube_is_node(placed.cube)) return true;
+    for (int face = 0; face < FACES; face++) {
+        Cube neighbour = volume_cube(search->volume, placed.low + face_normal(face) * cube_side(level), level);
+        if (!hides(search, neighbour, placed.cube)) return true;
+    }
+    return false;
+}
+
+// Adds the cubes at `wanted_level` that may shine, in the order of their child numbers.
+static bool list_shining(const Search *search, PlacedCube placed, int level, int wanted_level, PlacedCubes *found,
+                         firn_error *error) {
+    if (!may_shine(search, placed, level)) return true;
+    if (level == wanted_level) return found->count < MOST_REGIONS ? list_push(found, error, placed) : too_many(error);
+    Cube children[NODE_CHILDREN];
+    cube_children(store_pages(search->volume->store), placed.cube, level, children);
+    for (int i = 0; i < NODE_CHILDREN; i++) {
+        PlacedCube child = {child_low(placed.low, level, i), children[i]};
+        if (!list_shining(search, child, level - 1, wanted_level, found, error)) return false;
+    }
+    return true;
+}
+
+typedef struct {
+    uint64_t tiles[FACES][SECTION_SIDE][SECTION_TILES][SECTION_TILES]; // By face, then along its axis, b and a.
+    firn_voxel materials[SECTION_SIDE][SECTION_SIDE][SECTION_SIDE];    // By x, y and z; set for the emitting cells.
+} SectionFaces;
+
+static void mark_face(SectionFaces *faces, int face, ivec3 cell) {
+    int axis = face / 2, a = cell[(axis + 1) % 3], b = cell[(axis + 2) % 3];
+    faces->tiles[face][cell[axis]][b / CLUSTER_SIDE][a / CLUSTER_SIDE] |=
+        (uint64_t)1 << (a % CLUSTER_SIDE + b % CLUSTER_SIDE * CLUSTER_SIDE);
+}
+
+static void mark_brick(const Search *search, PlacedCube brick, SectionFaces *faces) {
+    VoxelPages pages = store_pages(search->volume->store);
+    Cube cells[NODE_CHILDREN], beside[FACES];
+    cube_children(pages, brick.cube, BRICK_LEVEL, cells);
+    for (int face = 0; face < FACES; face++)
+        beside[face] = volume_cube(search->volume, brick.low + face_normal(face) * cube_side(BRICK_LEVEL), BRICK_LEVEL);
+
+    for (int i = 0; i < NODE_CHILDREN; i++) {
+        if (!search->emits[cells[i]]) continue;
+        ivec3 cell = (brick.low + child_place(i)) & (SECTION_SIDE - 1);
+        faces->materials[cell.x][cell.y][cell.z] = cells[i];
+        for (int face = 0; face < FACES; face++) {
+            ivec3 next = child_place(i) + face_normal(face);
+            Cube neighbour = all(equal(next & 3, next)) ? cells[voxel_child_number(next, 0)]
+                                                        : cube_find(pages, beside[face], BRICK_LEVEL, next, 0);
+            if (!hides(search, neighbour, cells[i])) mark_face(faces, face, cell);
+        }
+    }
+}
+
+static ivec3 tile_offset(int axis, int a, int b) {
+    ivec3 offset = {};
+    offset[(axis + 1) % 3] = a;
+    offset[(axis + 2) % 3] = b;
+    return offset;
+}
+
+// Adds a cluster for each material among a tile's faces. `tile` is its lowest cell within the section.
+static bool split_tile(const SectionFaces *faces, ivec3 section_low, ivec3 tile, int face, uint64_t left,
+                       EmitterClusters *clusters, firn_error *error) {
+    ivec3 low = section_low + tile;
+    while (left != 0) {
+        EmitterCluster cluster = {.cell = {low.x, low.y, low.z}, .face = face};
+        for (uint64_t bits = left; bits != 0; bits &= bits - 1) {
+            int bit = __builtin_ctzg(bits);
+            ivec3 cell = tile + tile_offset(face / 2, bit % CLUSTER_SIDE, bit / CLUSTER_SIDE);
+            firn_voxel material = faces->materials[cell.x][cell.y][cell.z];
+            if (cluster.mask == 0) cluster.material = material;
+            if (material == cluster.material) cluster.mask |= (uint64_t)1 << bit;
+        }
+        if (!list_push(clusters, error, cluster)) return false;
+        left &= ~cluster.mask;
+    }
+    return true;
+}
+
+static bool cluster_section(const Search *search, PlacedCube section, EmitterClusters *clusters, firn_error *error) {
+    SectionFaces faces;
+    memset(faces.tiles, 0, sizeof faces.tiles);
+    PlacedCubes bricks = {};
+    bool ok = list_shining(search, section, SECTION_LEVEL, BRICK_LEVEL, &bricks, error);
+    for (size_t i = 0; i < bricks.count; i++) mark_brick(search, bricks.at[i], &faces);
+    free(bricks.at);
+
+    for (int face = 0; face < FACES; face++)
+        for (int layer = 0; layer < SECTION_SIDE; layer++)
+            for (int i = 0; ok && i < SECTION_TILES * SECTION_TILES; i++) {
+                int a = i % SECTION_TILES, b = i / SECTION_TILES;
+                if (faces.tiles[face][layer][b][a] == 0) continue;
+                ivec3 tile = tile_offset(face / 2, a, b) * CLUSTER_SIDE;
+                tile[face / 2] = layer;
+                ok = split_tile(&faces, section.low, tile, face, faces.tiles[face][layer][b][a], clusters, error);
+            }
+    return ok;
+}
+
+static bool cluster_region(const Search *search, PlacedCube region, EmitterClusters *clusters, firn_error *error) {
+    PlacedCubes sections = {};
+    bool ok = list_shining(search, region, REGION_LEVEL, SECTION_LEVEL, &sections, error);
+    for (size_t i = 0; ok && i < sections.count; i++) ok = cluster_section(search, sections.at[i], clusters, error);
+    free(sections.at);
+    return ok;
+}
+
+static bool cluster_regions(const Search *search, const PlacedCubes *regions, EmitterClusters *clusters,
+                            firn_error *error) {
+    EmitterClusters *parts;
+    if (!ALLOCATE(parts, regions->count, error)) return false;
+    atomic_bool ok = true;
+    atomic_size_t total = 0;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < regions->count; i++) {
+        if (!ok) continue;
+        firn_error own;
+        bool done = cluster_region(search, regions->at[i], &parts[i], &own) &&
+                    ((total += parts[i].count) <= MOST_CLUSTERS || too_many(&own));
+        if (!done && atomic_exchange(&ok, false)) *error = own;
+    }
+
+    ok = ok && list_reserve(clusters, total, error);
+    for (size_t i = 0; i < regions->count; i++) {
+        for (size_t j = 0; ok && j < parts[i].count; j++) clusters->at[clusters->count++] = parts[i].at[j];
+        free(parts[i].at);
+    }
+    free(parts);
+    return ok;
+}
+
+// Whether any material emits.
+static bool find_emissive_materials(Search *search) {
+    const VoxelMaterials *materials = &search->volume->store->materials;
+    bool any_emits = false;
+    for (uint32_t i = 1; i <= materials->last; i++) {
+        const firn_voxel_material *material = &materials->at[i]->parameters;
+        search->emits[i] =
+            !material->invisible && material->emission[0] + material->emission[1] + material->emission[2] > 0;
+        any_emits |= search->emits[i];
+    }
+    return any_emits;
+}
+
+bool volume_emitters(const firn_volume *volume, EmitterClusters *clusters, firn_error *error) {
+    *clusters = (EmitterClusters){};
+    Search search = {.volume = volume};
+    if (!find_emissive_materials(&search)) return true;
+    if (!ALLOCATE(search.light, store_slot_count(volume->store), error)) return false;
+
+    VoxelNode top = store_node(volume->store, volume->top.node);
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < node_listed_count(top); i++) has_emitter(&search, node_listed(top)[i], volume->top.level - 1);
+
+    PlacedCubes regions = {};
+    PlacedCube root = {ivec3(-FIRN_VOXEL_LIMIT), volume->root};
+    bool ok = list_shining(&search, root, ROOT_LEVEL, REGION_LEVEL, &regions, error) &&
+              cluster_regions(&search, &regions, clusters, error);
+    free(regions.at);
+    free((void *)search.light);
+    return ok;
+}
