@@ -50,14 +50,14 @@ static size_t random_place(const Blob *blob, uint64_t *seed) {
 }
 
 void assert_survives_damage(const Blob *intact, const char *name) {
-    const char *rounds_text = getenv("FIRN_DAMAGE_ROUNDS");
-    long rounds = rounds_text ? strtol(rounds_text, nullptr, 10) : 100, refused = 0;
+    enum { ROUNDS = 100 };
+    int refused = 0;
     static Blob damaged;
     uint64_t seed = intact->size;
-    for (long round = 0; round < rounds; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         damaged.size = 0;
         put_bytes(&damaged, intact->data, round % 4 == 0 ? random_place(intact, &seed) : intact->size);
-        for (long change = 0; change < round % 4; change++) {
+        for (int change = 0; change < round % 4; change++) {
             uint8_t *byte = &damaged.data[random_place(intact, &seed)];
             uint64_t bits = random_bits(&seed);
             *byte = bits % 3 == 0 ? 0xff : *byte ^ 1 << (bits >> 8) % 8;

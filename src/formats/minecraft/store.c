@@ -74,11 +74,11 @@ static bool list_below(Walk *walk, const char *prefix, int depth, firn_error *er
         const char *last = listing.names[i];
         int length = snprintf(name, sizeof name - 1, "%s%s", prefix, last);
         if (!path_join(walk->store->folder, name, path)) continue;
-        if (path_has_extension(last, ".mca") || path_kind(path) != PATH_FOLDER) {
-            ok = add_entry(walk->store, name, 0, error);
-        } else if (enters_all || is_world_part(last)) {
+        if ((enters_all || is_world_part(last)) && path_kind(path) == PATH_FOLDER) {
             memcpy(name + length, "/", sizeof "/");
             ok = list_below(walk, name, depth + 1, error);
+        } else {
+            ok = add_entry(walk->store, name, 0, error);
         }
     }
     listing_free(&listing);
