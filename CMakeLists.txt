@@ -44,5 +44,6 @@ add_subdirectory(apps)
 
 if(FIRN_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -31,7 +31,8 @@ static Cell read_cell(const firn_image *image, size_t column, size_t row) {
             if (!isfinite(color_luminance(color))) continue;
             shown += color_peak(color);
             alpha += image->rgba[4 * i + 3];
-            if (guides[GUIDE_COVERAGE] < 0.5f) continue;
+            Color normal = color_load(&guides[GUIDE_NORMAL]); // The sky in a mirror or behind glass has none.
+            if (guides[GUIDE_COVERAGE] < 0.5f || color_dot(normal, normal) < 0.05f) continue;
             reflected += color_luminance(color);
             albedo += fmaxf(color_luminance(color_load(&guides[GUIDE_ALBEDO])), LEAST_ALBEDO);
         }

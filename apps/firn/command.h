@@ -1,0 +1,30 @@
+// A command is a file here that defines a Command, and a row in main.c.
+#pragma once
+
+#include <firn.h>
+
+typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_INTERRUPTED = 130 } Status;
+
+// The flags that belong to the program and not to the library's settings.
+typedef enum { OPTION_OUTPUT, OPTION_STATS, OPTION_JSON, OPTION_HELP, OPTION_COUNT } Option;
+
+typedef struct {
+    const char *const *inputs;
+    size_t input_count;
+    const char *options[OPTION_COUNT]; // NULL where not given.
+    firn_settings settings;
+} Arguments;
+
+typedef struct {
+    const char *name, *syntax, *summary;
+    bool takes_inputs;
+    bool options[OPTION_COUNT];
+    enum { SETTINGS_NONE, SETTINGS_LOADING, SETTINGS_ALL } settings;
+    // Fills `error` if it returns STATUS_FAILED or STATUS_USAGE.
+    Status (*run)(Arguments *arguments, firn_error *error);
+} Command;
+
+extern const Command RENDER_COMMAND, INFO_COMMAND, DEVICES_COMMAND;
+
+// One scene from all the inputs.
+firn_scene *load_inputs(const Arguments *arguments, firn_error *error);
