@@ -1,4 +1,3 @@
-find_package(jansson REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS firn/*.c)

@@ -1,4 +1,4 @@
-find_package(jansson REQUIRED)
+find_package(jansson REQUIRED GLOBAL)
 find_package(libjpeg-turbo REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
