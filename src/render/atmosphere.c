@@ -3,10 +3,11 @@
 static const float PI = (float)M_PI;
 static const float PLANET = 6360, TOP = 100, EYE = 0.05f; // The planet's radius, and two heights.
 
-// Hillaire's table 1, with the aerosols of a clear day over land in place of his nearly pure air.
-static const Color RAYLEIGH = {5.802e-3f, 13.558e-3f, 33.1e-3f}, OZONE = {0.650e-3f, 1.881e-3f, 0.085e-3f};
+// Hillaire's table 1, with the aerosols of a clear day over land, and moved to 630, 550 and 450 nm. His red, at 680 nm,
+// misses most of what ozone absorbs, which turns twilight purple.
+static const Color RAYLEIGH = {7.88e-3f, 13.56e-3f, 30.3e-3f}, OZONE = {2.0e-3f, 1.88e-3f, 0.11e-3f};
 static const float RAYLEIGH_HEIGHT = 8, OZONE_HEIGHT = 25, OZONE_HALF_WIDTH = 15;
-static const float MIE = 0.03f, MIE_ALBEDO = 0.9f, MIE_HEIGHT = 1.2f, MIE_ASYMMETRY = 0.8f;
+static const float MIE = 0.05f, MIE_ALBEDO = 0.9f, MIE_HEIGHT = 1.2f, MIE_ASYMMETRY = 0.7f;
 
 typedef struct {
     Color rayleigh, mie, extinction;

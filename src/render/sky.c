@@ -9,7 +9,8 @@ enum { WIDTH = 512, HEIGHT = 256, HORIZON = HEIGHT / 2 };
 enum { SPANS = 8 }; // Rays are marched at the ends of this many spans of azimuth, and interpolated between them.
 
 static const float PI = (float)M_PI;
-static const float SUN_IN_SPACE = 1.16f * NOON_SUN;
+// Balanced so that the sun and the sky together are white by day.
+static const Color SUN_IN_SPACE = {1.17f * NOON_SUN, 1.21f * NOON_SUN, 1.26f * NOON_SUN};
 static const Color NIGHT_GLOW = {1e-5f, 1.5e-5f, 3e-5f}; // Stars and airglow, so that a night is not black.
 static const float VANTAGE = 4;                          // Kilometres above the ground that the map shows.
 
@@ -51,7 +52,7 @@ static void bake_ground(Environment *environment, const float extinction[static 
     Color ground = GROUND_ALBEDO * (sun + sky_irradiance(map)) / PI;
     for (int y = HORIZON; y < HEIGHT; y++) {
         Color clear = color_exp(color_load(extinction) * (VANTAGE / row_rise(y)));
-        float aside = smooth_step(0, -1, row_rise(y)); // The horizon's colours meet in one beneath the eye.
+        float aside = 1 - expf(12 * row_rise(y)); // The sun's glow stays near the horizon.
         Color mean = color_load(texel(map, WIDTH / 4, HORIZON - 1));
         for (int x = 0; x < WIDTH; x++) {
             Color haze = color_mix(color_load(texel(map, x, HORIZON - 1)), mean, aside);

@@ -6,7 +6,7 @@
 #include "render/exposure.h"
 #include "render/props.h"
 
-enum { SIDE = 80 };
+enum { SIDE = 80, MIDDLE = SIDE * SIDE / 2 + SIDE / 2 };
 
 // Paints the rows from `top` down as a surface, or as background if `albedo` is 0.
 static void paint(firn_image *image, size_t top, float radiance, float albedo) {
@@ -28,7 +28,7 @@ static firn_image *picture(firn_settings settings, float radiance, float albedo)
     return image;
 }
 
-// The first pixel of a PNG file, as 0xRRGGBBAA. Frees the image.
+// The middle pixel of a PNG file, as 0xRRGGBBAA. Frees the image.
 static uint32_t saved_pixel(firn_image *image) {
     firn_error error;
     Bytes bytes = {};
@@ -38,7 +38,7 @@ static uint32_t saved_pixel(firn_image *image) {
                   bitmap_decode(bytes, &bitmap, &error),
               error);
     uint32_t pixel = 0;
-    for (int i = 0; i < 4; i++) pixel = pixel << 8 | bitmap.rgba[i];
+    for (int i = 0; i < 4; i++) pixel = pixel << 8 | bitmap.rgba[4 * MIDDLE + i];
     free(bitmap.rgba);
     bytes_free(&bytes);
     firn_image_free(image);
@@ -82,13 +82,13 @@ TEST(tone_curves_follow_their_definitions) {
 TEST(png_alpha_is_straight_and_data_is_not_exposed) {
     firn_image *image =
         picture(SETTINGS("denoise", "off", "tonemap", "none", "exposure", "0", "transparent", "on"), 0.2f, 1);
-    image->rgba[3] = 0.2f;
+    image->rgba[4 * MIDDLE + 3] = 0.2f;
     assert_int_equal(saved_pixel(image), 0xffffff33);
     image = picture(SETTINGS("mode", "normal", "exposure", "3"), 0, 1);
-    color_store(image->rgba, (Color){-0.6f, 0.6f, -1});
+    color_store(&image->rgba[4 * MIDDLE], (Color){-0.6f, 0.6f, -1});
     assert_int_equal(saved_pixel(image), 0x33cc00ff);
     image = picture(SETTINGS("mode", "depth"), 500, 1);
-    color_store(image->rgba, 100);
+    color_store(&image->rgba[4 * MIDDLE], 100);
     assert_int_equal(saved_pixel(image), 0x333333ff);
     assert_int_equal(saved_pixel(picture(SETTINGS("mode", "albedo", "exposure", "3"), 0.2159f, 1)), 0x808080ff);
 }
@@ -125,7 +125,7 @@ TEST(denoising_serves_display_formats_and_leaves_linear_ones_raw) {
     firn_image *image = picture(SETTINGS("exposure", "2", "tonemap", "none"), 0, 0.5f);
     uint64_t seed = 1;
     for (size_t i = 0; i < SIDE * SIDE; i++) color_store(&image->rgba[4 * i], 0.1f * random_float(&seed));
-    color_store(image->rgba, 0);
+    color_store(&image->rgba[4 * MIDDLE], 0);
     firn_error error;
     assert_ok(firn_image_save(image, scratch_path("first.jpg"), &error), error);
     static const char *const NAMES[] = {"raw.exr", "raw.pfm"};
@@ -136,7 +136,7 @@ TEST(denoising_serves_display_formats_and_leaves_linear_ones_raw) {
                   error);
         seed = 1;
         for (size_t pixel = 0; pixel < SIDE * SIDE; pixel++)
-            assert_near(map.rgb[3 * pixel], 0.1f * random_float(&seed) * (pixel > 0), 0);
+            assert_near(map.rgb[3 * pixel], 0.1f * random_float(&seed) * (pixel != MIDDLE), 0);
         free(map.rgb);
     }
     assert_near(saved_pixel(image) >> 24, srgb(4 * 0.05), 20);

@@ -103,14 +103,14 @@ TEST(a_given_environment_replaces_the_default_and_a_sun_adds_to_it) {
     free(plain.map.rgb);
 }
 
-// Rayleigh's optical depths at the zenith are 0.046, 0.108 and 0.265 at 680, 550 and 440 nm. Ozone adds 0.010, 0.028
-// and 0.001, and aerosols are grey.
+// Rayleigh's optical depths at the zenith are 0.063 at 630 nm and 0.242 at 450 nm. Ozone adds 0.030 and 0.002,
+// and aerosols are grey.
 TEST(the_sun_reddens_by_beers_law) {
     Environment noon = choose(props_scene(), SETTINGS("env", "sky", "sun", "0,90"));
     Environment low = choose(props_scene(), SETTINGS("env", "sky", "sun", "0,30"));
     assert_near(noon.sun_irradiance[1], 4, 1);
     Color second_air_mass = color_load(low.sun_irradiance) / color_load(noon.sun_irradiance);
-    assert_near(logf(second_air_mass.r / second_air_mass.b), 0.266 - 0.056, 0.01);
+    assert_near(logf(second_air_mass.r / second_air_mass.b), 0.244 - 0.093, 0.01);
     assert_true(noon.haze[2] > noon.haze[0] && noon.haze[1] > 1e-5f && noon.haze[1] < 1e-4f);
     free(noon.map.rgb);
     free(low.map.rgb);
