@@ -4,6 +4,7 @@
 #include "formats/gltf/reader.h"
 
 typedef enum {
+    COMPONENT_NONE,
     COMPONENT_I8 = 5120,
     COMPONENT_U8 = 5121,
     COMPONENT_I16 = 5122,

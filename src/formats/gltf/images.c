@@ -46,6 +46,7 @@ static bool find_source(Gltf *gltf, json_t *sources, Job *jobs, size_t index) {
     return true;
 }
 
+// Afterwards the job has a bitmap or an error.
 static bool decode(Job *job) {
     if (!job->uri) return bitmap_decode(job->view, &job->bitmap, &job->error);
     Bytes bytes = {};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "formats/image/codecs.h"
+#include "formats/image/image.h"
 
 enum { ZIP_LEVEL = 1 }; // The low bits of rendered floats are noise, which no effort shrinks.
 

@@ -1,10 +1,9 @@
-// PNG through libpng, which reports a failure by a long jump.
+// Writes PNG through libpng, which reports a failure by a long jump.
 #include <png.h>
 #include <zlib.h>
 
-#include "base/cursor.h"
 #include "base/error.h"
-#include "formats/image/codecs.h"
+#include "formats/image/image.h"
 
 static void on_error(png_struct *png, const char *message) {
     error_set(png_get_error_ptr(png), "PNG: %s", message);
@@ -12,40 +11,6 @@ static void on_error(png_struct *png, const char *message) {
 }
 
 static void on_warning(png_struct *, const char *) {}
-
-static void take_bytes(png_struct *png, png_byte *data, size_t size) {
-    Cursor *cursor = png_get_io_ptr(png);
-    Bytes bytes = cursor_take(cursor, size, 1);
-    if (cursor->overrun) png_error(png, "the file is truncated");
-    if (size > 0) memcpy(data, bytes.data, size);
-}
-
-static bool read_rows(png_struct *png, png_info *info, Bitmap *bitmap, firn_error *error) {
-    if (setjmp(png_jmpbuf(png))) return false;
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1); // Skips every optional chunk but tRNS.
-    png_read_info(png, info);
-    png_set_expand(png);
-    png_set_scale_16(png);
-    png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
-    int passes = png_set_interlace_handling(png);
-    png_read_update_info(png, info);
-
-    if (!bitmap_allocate(bitmap, png_get_image_width(png, info), png_get_image_height(png, info), error)) return false;
-    for (int pass = 0; pass < passes; pass++)
-        for (size_t y = 0; y < bitmap->height; y++) png_read_row(png, &bitmap->rgba[4 * y * bitmap->width], nullptr);
-    return true;
-}
-
-bool decode_png(Bytes bytes, Bitmap *bitmap, firn_error *error) {
-    Cursor cursor = cursor_over(bytes);
-    png_struct *png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
-    png_info *info = png_create_info_struct(png);
-    png_set_read_fn(png, &cursor, take_bytes);
-    bool ok = info ? read_rows(png, info, bitmap, error) : error_set(error, "PNG: out of memory");
-    png_destroy_read_struct(&png, &info, nullptr);
-    return ok;
-}
 
 static bool write_rows(png_struct *png, png_info *info, const Bitmap *bitmap, bool alpha) {
     if (setjmp(png_jmpbuf(png))) return false;
