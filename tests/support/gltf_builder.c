@@ -91,8 +91,8 @@ static void write_container(const Model *model, FILE *file) {
 }
 
 const char *model_save(Model *model, const char *name) {
-    const char *path = scratch_path(name);
-    FILE *file = fopen(path, "wb");
+    const char *path = scratch_file(name, "", 0);
+    FILE *file = fopen(path, "ab");
     assert_non_null(file);
     if (path_has_extension(name, ".glb")) {
         write_container(model, file);

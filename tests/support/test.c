@@ -50,6 +50,7 @@ const char *scratch_path(const char *name) {
 
 const char *scratch_file(const char *name, const void *data, size_t size) {
     const char *path = scratch_path(name);
+    remove(path); // Some file systems wait for the disk when a file is overwritten.
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     if (size > 0) assert_int_equal(fwrite(data, 1, size, file), size);

@@ -97,11 +97,13 @@ static exr_result_t decode_chunk(const Source *source, int column, int row) {
     return result;
 }
 
-static bool decode_chunks(const Source *source, firn_error *error) {
+static bool decode_chunks(const Source *source, size_t file_size, firn_error *error) {
     RadianceMap *map = source->map;
     if (map->width > INT32_MAX / (3 * sizeof(float))) return error_set(error, "OpenEXR: its rows are too long");
     int columns = ((int)map->width - 1) / source->chunk_width + 1;
     int rows = ((int)map->height - 1) / source->chunk_height + 1;
+    // A table holds the offset of each chunk, so a small file cannot ask for a long loop.
+    if ((size_t)columns * rows > file_size / sizeof(uint64_t)) return succeeded(EXR_ERR_INCOMPLETE_CHUNK_TABLE, error);
     exr_result_t result = EXR_ERR_SUCCESS;
 #pragma omp parallel for schedule(dynamic) reduction(max : result)
     for (int i = 0; i < columns * rows; i++)
@@ -121,7 +123,7 @@ bool decode_exr(Bytes bytes, RadianceMap *map, firn_error *error) {
     setup.size_fn = total_size;
     Source source = {.map = map};
     bool ok = succeeded(exr_start_read(&source.context, "memory", &setup), error) && choose_channels(&source, error) &&
-              read_layout(&source, error) && decode_chunks(&source, error);
+              read_layout(&source, error) && decode_chunks(&source, bytes.size, error);
     exr_finish(&source.context);
     return ok;
 }
