@@ -24,7 +24,7 @@ typedef struct {
     Status (*run)(Arguments *arguments, firn_error *error);
 } Command;
 
-extern const Command RENDER_COMMAND, INFO_COMMAND, DEVICES_COMMAND;
+extern const Command RENDER_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND;
 
 // One scene from all the inputs.
 firn_scene *load_inputs(const Arguments *arguments, firn_error *error);

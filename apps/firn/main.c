@@ -6,7 +6,7 @@
 #include "arguments.h"
 #include "help.h"
 
-static const Command *const COMMANDS[] = {&RENDER_COMMAND, &INFO_COMMAND, &DEVICES_COMMAND, nullptr};
+static const Command *const COMMANDS[] = {&RENDER_COMMAND, &INFO_COMMAND, &DEVICES_COMMAND, &CONVERT_COMMAND, nullptr};
 
 static const Command *find_command(const char *name, firn_error *error) {
     const char *names[sizeof COMMANDS / sizeof COMMANDS[0]] = {};

@@ -1,4 +1,4 @@
-// Linear probing. The table grows by half when it is 85% full, which keeps it well below the size of its nodes.
+// Linear probing. The table grows by half when it is 80% full, which keeps it well below the size of its nodes.
 #include "voxel/index.h"
 
 #define XXH_INLINE_ALL
@@ -38,7 +38,7 @@ void index_insert(NodeIndex *index, IndexEntry entry) {
 }
 
 bool index_reserve(NodeIndex *index, firn_error *error) {
-    if (100 * (index->count + 1) <= 85 * index->capacity) return true;
+    if (5 * (index->count + 1) <= 4 * index->capacity) return true;
     NodeIndex grown = {.capacity = index->capacity + index->capacity / 2 + 16};
     if (!ALLOCATE(grown.entries, grown.capacity, error)) return false;
     for (size_t i = 0; i < index->capacity; i++)
