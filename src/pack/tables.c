@@ -1,7 +1,7 @@
 #include "pack/packed.h"
 
 alignas(Tables) static const unsigned char BYTES[] = {
-#embed < tables.bin>
+#embed "tables.bin"
 };
 static_assert(sizeof BYTES == sizeof(Tables));
 
