@@ -12,7 +12,7 @@
 #include "render/schedule.h"
 #include "support/bounced_rays.h"
 
-enum { ROOMS = 5, DIFFUSE_BOUNCES = 4, REPEATS = 5 };
+enum { ROOMS = 5, DIFFUSE_BOUNCES = 4, TRACE_WARMUPS = 60 };
 
 // Long enough for a GPU's clocks to rise.
 static const double WARMING_SECONDS = 0.25;
@@ -53,37 +53,25 @@ static bool time_paths(Bench *bench, const Shot *shot, double *rate) {
     return true;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-// Camera rays and their diffuse bounces: all the rays over the sum of each set's median time.
-static bool time_bounces(Bench *bench, const Shot *shot, Ray *rays, Hit *hits, double *rate) {
-    double total_rays = 0, total_seconds = 0, seconds[REPEATS];
-    uint32_t count = camera_rays(shot, rays);
-    for (int bounce = 0; bounce <= DIFFUSE_BOUNCES && count > 0; bounce++) {
-        for (int i = 0; i < REPEATS; i++)
-            if (!shot->stage->calls->trace(shot->stage, rays, hits, count, &seconds[i], &bench->error)) return false;
-        qsort(seconds, REPEATS, sizeof *seconds, compare_doubles);
-        printf(" %6.0f", 1e-6 * count / seconds[REPEATS / 2]);
-        total_rays += count;
-        total_seconds += seconds[REPEATS / 2];
-        count = bounce_rays(shot, rays, hits, count);
-    }
-    *rate = 1e-6 * total_rays / total_seconds;
-    printf(" by bounce, %7.1f M rays/s", *rate);
-    return true;
-}
-
+// Camera rays and their diffuse bounces: all the rays over all their time.
 static bool time_rays(Bench *bench, const Shot *shot, double *rate) {
     size_t pixels = (size_t)shot->view.width * shot->view.height;
     Ray *rays = nullptr;
     Hit *hits = nullptr;
-    uint32_t spp;
-    double seconds;
-    bool ok = ALLOCATE(rays, pixels, &bench->error) && ALLOCATE(hits, pixels, &bench->error) &&
-              sample_for(bench, shot, (Goal){1 << 16, 1, WARMING_SECONDS, 0}, &spp, &seconds) &&
-              time_bounces(bench, shot, rays, hits, rate);
+    bool ok = ALLOCATE(rays, pixels, &bench->error) && ALLOCATE(hits, pixels, &bench->error);
+    uint32_t count = ok ? camera_rays(shot, rays) : 0;
+    double total_rays = 0, total_seconds = 0, seconds;
+    shot->stage->trace_warmups = TRACE_WARMUPS;
+    for (int bounce = 0; bounce <= DIFFUSE_BOUNCES && count > 0; bounce++) {
+        ok = shot->stage->calls->trace(shot->stage, rays, hits, count, &seconds, &bench->error);
+        if (!ok) break;
+        printf(" %6.0f", 1e-6 * count / seconds);
+        total_rays += count;
+        total_seconds += seconds;
+        count = bounce_rays(shot, rays, hits, count);
+    }
+    *rate = 1e-6 * total_rays / total_seconds;
+    printf(" by bounce, %7.1f M rays/s", *rate);
     free(rays);
     free(hits);
     return ok;

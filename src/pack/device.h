@@ -52,6 +52,7 @@ struct Stage {
     uint64_t rays;
     uint64_t scene_bytes, device_bytes; // On a GPU: the scene with its trees, and the most held at once.
     double compile_seconds;
+    uint32_t trace_warmups; // A GPU's `trace` first runs the rays this often without a pause, to raise its clocks.
     PassTime passes[MOST_PASSES]; // Where the device times them.
 };
 

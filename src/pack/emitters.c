@@ -7,9 +7,7 @@
 enum { MOST_GLOWING_TRIANGLES = 4'000'000 };
 enum { MOST_TEXTURE_SAMPLES = 256 };
 
-typedef List(LightBounds) Lights;
-
-static bool add_emitter(Packed *packed, Lights *lights, Emitter emitter, LightBounds bounds, firn_error *error) {
+bool add_emitter(Packed *packed, Lights *lights, Emitter emitter, LightBounds bounds, firn_error *error) {
     bounds.emitter = (uint32_t)packed->emitters.count;
     bounds.power = min(bounds.power, FAR);
     return list_push(&packed->emitters, error, emitter) && list_push(lights, error, bounds);
@@ -141,7 +139,7 @@ bool pack_emitters(Packed *packed, const firn_scene *scene, firn_error *error) {
     for (size_t i = 0; ok && i < scene->lights.count; i++)
         if (scene->lights.at[i].type != FIRN_LIGHT_DIRECTIONAL)
             ok = add_lamp(packed, &lights, &scene->lights.at[i], error);
-    ok = ok && pack_light_tree(packed, lights.at, error);
+    ok = ok && add_glowing_faces(packed, &lights, error) && pack_light_tree(packed, lights.at, error);
     free(lights.at);
     return ok;
 }

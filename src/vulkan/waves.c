@@ -71,14 +71,20 @@ bool waves_finish(Stage *base, firn_error *error) {
 }
 
 static bool trace_queue(VulkanStage *stage, uint32_t count, double *seconds, firn_error *error) {
+    const GpuRange *queues = &stage->ranges.queues;
     Queue full = queue_holding(count), empty = queue_holding(0);
-    if (!range_upload(stage, stage->ranges.queues, &full, sizeof full, error) || !gpu_begin(stage->commands, error))
-        return false;
-    pass_run_queue(stage, PASS_TRACE, &(Launch){}, QUEUE_PATHS);
-    GpuTicket ticket = gpu_submit(stage->commands, error);
-    if (ticket == 0 || !gpu_wait(stage->commands, ticket, error)) return false;
+    GpuTicket ticket = 0;
+    for (uint32_t run = 0; run <= stage->base.trace_warmups; run++) {
+        if (!gpu_begin(stage->commands, error)) return false;
+        gpu_update(stage->commands, &queues->block, queues->offset, &full, sizeof full);
+        gpu_barrier(stage->commands);
+        pass_run_queue(stage, PASS_TRACE, &(Launch){}, QUEUE_PATHS);
+        ticket = gpu_submit(stage->commands, error);
+        if (ticket == 0) return false;
+    }
+    if (!gpu_wait(stage->commands, ticket, error)) return false;
     *seconds += gpu_seconds(stage->commands, ticket);
-    return range_upload(stage, stage->ranges.queues, &empty, sizeof empty, error);
+    return range_upload(stage, *queues, &empty, sizeof empty, error);
 }
 
 // `words` has room for two vec4 a ray.
