@@ -4,7 +4,7 @@
 // and takes the medium that it finds there. A start exactly on a face is in the cell that lies ahead.
 //
 // Space is mirrored so that the ray runs toward +X, +Y and +Z. The cell is an integer that never goes back, and each
-// move crosses one face of a cube that the ray may pass. So whatever rounding does, the walk ends, and it cannot slip
+// move crosses one face of a box that the ray may pass. So whatever rounding does, the walk ends, and it cannot slip
 // between voxels that share a face or an edge.
 #ifndef VOXEL_WALK_H
 #define VOXEL_WALK_H
@@ -23,7 +23,8 @@ uint voxel_ancestors[VOXEL_ANCESTOR_SLOTS]; // Not in VoxelWalk, which an indexe
 
 CONSTANT float VOXEL_FARTHEST_ORIGIN = 536870912.0f; // 2^29: cells along a ray from farther out could overflow.
 CONSTANT float VOXEL_LEAST_DIRECTION = 1e-29f;       // Stands for zero: times to all planes stay finite and ordered.
-CONSTANT uint VOXEL_GROUP_BITS = 0x00330033u;        // The lowest 2x2x2 children in a mask word.
+CONSTANT uint VOXEL_LAYER_BITS = 0xffffu;            // The lowest 4x1x4 children in a mask word.
+CONSTANT uint VOXEL_GROUP_BITS = 0x00330033u;        // The lowest 2x2x2.
 CONSTANT uint VOXEL_GROUP_NUMBER = 10u; // The bits of a child's number that place its group in the word.
 
 STRUCT(VoxelRay) {
@@ -63,7 +64,7 @@ STRUCT(VoxelWalk) {
 #endif
 };
 
-KERNEL uint voxel_first_axis_at(vec3 times, float t) { return times.x == t ? 0u : times.y == t ? 1u : 2u; }
+KERNEL uint voxel_least_axis(vec3 v) { return v.x <= min(v.y, v.z) ? 0u : v.y <= v.z ? 1u : 2u; }
 
 // -1 on each mirrored axis, and 0 on the others.
 KERNEL ivec3 voxel_flip(uint mirror) {
@@ -108,23 +109,33 @@ KERNEL bool voxel_begin(INOUT(VoxelWalk, walk), VoxelVolume volume, VoxelRay ray
     walk[0].offset = mix(volume.corner.xyz, -volume.corner.xyz, backward);
     walk[0].cell = mix(first, low, equal(entries, vec3(t))) - walk[0].offset;
     walk[0].mirror = voxel_child_number(flip, 0);
-    walk[0].axis = voxel_first_axis_at(entries, entry);
+    walk[0].axis = voxel_least_axis(-entries);
     walk[0].node = voxel_node(volume.pages, volume.root);
     walk[0].shift = 2 * volume.levels - 2;
     walk[0].steps = 1u;
     return true;
 }
 
-// Moves out of the aligned cube of 2^shift cells a side around the cell. Returns the bits of the cell that changed.
-KERNEL uint voxel_leave_cube(INOUT(VoxelWalk, walk), int shift) {
+// The size, in children, of an aligned box around this child in which all are alike: half the node, a level layer, a
+// group of 2x2x2, or the child alone. Worlds are layered, and the first two save a sixth of the steps over terrain.
+KERNEL ivec3 voxel_even_box(VoxelNode node, uint number) {
+    uint word = voxel_mask_word(node, number);
+    bool even_layer = (word >> (number & 16u) & VOXEL_LAYER_BITS) == 0u;
+    int group = (word >> (number & VOXEL_GROUP_NUMBER) & VOXEL_GROUP_BITS) == 0u ? 2 : 1;
+    int width = even_layer ? 4 : group;
+    return ivec3(width, even_layer && word != 0u ? 1 : group, width);
+}
+
+// Moves out of the aligned box of this many cells around the cell. Returns the bits of the cell that changed.
+KERNEL uint voxel_leave_box(INOUT(VoxelWalk, walk), ivec3 size) {
     ivec3 cell = walk[0].cell;
-    ivec3 last = cell | ~(-(1 << shift));
+    ivec3 last = cell | (size - 1);
     vec3 exits = (vec3(last + walk[0].offset + 1) - walk[0].origin) * walk[0].inverse;
     float t = min(exits.x, min(exits.y, exits.z));
-    uint axis = voxel_first_axis_at(exits, t);
+    uint axis = voxel_least_axis(exits);
 
     ivec3 next = clamp(ivec3(floor(walk[0].origin + t * walk[0].direction)) - walk[0].offset, cell, last);
-    next = ivec3(axis == 0u ? last.x + 1 : next.x, axis == 1u ? last.y + 1 : next.y, axis == 2u ? last.z + 1 : next.z);
+    next = mix(next, last + 1, equal(uvec3(axis), uvec3(0u, 1u, 2u)));
     walk[0].cell = next;
     walk[0].t = t;
     walk[0].axis = axis;
@@ -169,8 +180,7 @@ KERNEL bool voxel_step(INOUT(VoxelWalk, walk), VoxelVolume volume) {
         shift -= 2;
     } else {
         if (!voxel_passes(walk, volume, child)) return false;
-        uint group = voxel_mask_word(walk[0].node, number) >> (number & VOXEL_GROUP_NUMBER) & VOXEL_GROUP_BITS;
-        uint changed = voxel_leave_cube(walk, group == 0u ? shift + 1 : shift);
+        uint changed = voxel_leave_box(walk, voxel_even_box(walk[0].node, number) << shift);
         if (walk[0].t > walk[0].t_end) return false;
         if (changed >> shift < 4u) return true;
 

@@ -175,6 +175,27 @@ TEST(the_last_of_65535_materials_can_be_transparent) {
     firn_volume_free(volume);
 }
 
+TEST(nodes_far_beyond_four_gibibytes_are_reached) {
+    firn_error error;
+    VoxelStore *store = store_create(&error);
+    firn_voxel_material stone = grid_material(STONE);
+    Cube cube = voxel_materials_add(&store->materials, "stone", &stone, &error);
+    store->words = (MOST_PAGES - 1) * VOXEL_PAGE_WORDS - 9; // As if the earlier pages were full.
+    for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++) {
+        EncodedNode node;
+        node_encode(level, (Cube[NODE_CHILDREN]){cube}, &node);
+        assert_ok(cube = store_place(store, &node, &error), error);
+    }
+    firn_volume *volume = volume_create(store, cube, &error);
+    const int32_t least = -FIRN_VOXEL_LIMIT, corner[3] = {least, least, least};
+    VoxelVolume view = volume_view(volume, &(VoxelBox){{least, least, least}, {least, least, least}}, corner);
+    VoxelHit hit = trace(view, (vec3){0.5f, 3, 0.5f}, (vec3){0, -1, 0});
+    assert_true(hit.found && hit.t == 2 && hit.entered == STONE);
+    assert_int_equal(store_claim(store, VOXEL_PAGE_WORDS, &error), 0);
+    assert_contains(error.message, "16 GiB");
+    firn_volume_free(volume);
+}
+
 TEST(rays_that_are_no_rays_miss_and_an_empty_volume_is_never_hit) {
     firn_volume *volume = volume_with_materials(STONE);
     assert_false(trace(view_of(volume, ivec3(0)), vec3(-1.0f), vec3(1.0f)).found);
@@ -215,6 +236,7 @@ int main(void) {
         cmocka_unit_test(no_ray_slips_out_of_a_shell_whose_voxels_share_only_edges),
         cmocka_unit_test(water_and_waterlogged_plants_are_one_body_that_ends_at_the_bounds),
         cmocka_unit_test(the_last_of_65535_materials_can_be_transparent),
+        cmocka_unit_test(nodes_far_beyond_four_gibibytes_are_reached),
         cmocka_unit_test(rays_that_are_no_rays_miss_and_an_empty_volume_is_never_hit),
         cmocka_unit_test(a_probe_gives_the_material_and_where_the_tree_ends),
     };
