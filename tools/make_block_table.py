@@ -56,25 +56,25 @@ COLORS = {
     "glass": "f4fafa", "glass_pane": "f4fafa", "white_stained_glass": "f0f0f0", "white_stained_glass_pane": "f0f0f0",
     "ice": "b4d2ff", "frosted_ice": "b4d2ff",
 }  # fmt: skip
-WATER = "94c8e4"  # What is left of white light after two blocks.
+WATER = "8ccff2"  # What is left of white light after four blocks.
 BRIGHTEST = 0xF0  # No matt surface reflects everything, and paths between such surfaces would never end.
 TINT_BITS = {2: 0, 4: 1}  # From the source's flags to its list of a biome's tints: grass, foliage.
 
 # Pattern: the colour of the light, and the share of a full cube's light that the block gives.
 GLOWS = {
-    r"soul_(torch|wall_torch|lantern|campfire|fire)": ("6fe3ff", 0.5),
+    r"soul_(torch|wall_torch|lantern|campfire|fire)": ("6fe3ff", 0.35),
     r"redstone_(wall_)?torch": ("ff3a1e", 0.5),
-    r"copper_(wall_)?torch|.*copper_lantern": ("a8f08c", 0.35),
-    r"(wall_)?torch|lantern": ("ffc070", 0.4),
+    r"copper_(wall_)?torch|.*copper_lantern": ("a8f08c", 0.2),
+    r"(wall_)?torch|lantern": ("ffc070", 0.2),
     r"fire|campfire|lava_cauldron": ("ff9030", 0.5),
     r".*furnace|smoker": ("ff9030", 0.15),
     r".*redstone_ore": ("ff3a1e", 0.2),
     r"glowstone|redstone_lamp|.*copper_bulb": ("ffd294", 1.0),
     r"jack_o_lantern|shroomlight": ("ffa648", 0.8),
-    r"lava": ("ff6a14", 0.8),
+    r"lava": ("ff7814", 0.5),
     r"magma_block": ("ff6a14", 1.0),
     r"sea_lantern|beacon|conduit": ("d2f0ea", 1.0),
-    r"end_rod": ("fff0e6", 0.4),
+    r"end_rod": ("fff0e6", 0.25),
     r"nether_portal|crying_obsidian|respawn_anchor": ("9a30ff", 0.4),
 }
 FAINTEST_LIGHT = 3  # Fainter blocks are not worth sampling as lights.

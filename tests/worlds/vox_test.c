@@ -209,7 +209,7 @@ static void materials(void) {
     model(5, 1, 1, 1);
     node("MATL", 1, "_type=_diffuse,_metal=1,_emit=1,_trans=1");
     node("MATL", 2, "_type=_metal,_metal=0.75,_rough=0.25");
-    node("MATL", 3, "_type=_glass,_alpha=0.5,_ior=0.5,_metal=1");
+    node("MATL", 3, "_type=_glass,_alpha=0.5,_ior=0.5,_metal=1,_d=0.05");
     node("MATL", 4, "_type=_emit,_emit=0.5,_flux=1");
     begin_chunk("MATT");
     INTS(file, 5, 2, 0x3f800000, 0x0b); // Clear glass, with plastic, roughness and the index of refraction.
@@ -225,6 +225,7 @@ TEST(the_type_of_a_material_decides_which_sliders_count) {
     assert_true(diffuse->metallic == 0 && diffuse->transmission == 0 && diffuse->emission[0] == 0);
     assert_true(metal->metallic == 0.75f && metal->roughness == 0.25f);
     assert_true(glass->transmission == 0.5f && glass->ior == 1.5f && glass->metallic == 0);
+    assert_true(isinf(glass->attenuation_distance));
     assert_near(lamp->emission[0], 2 * 0.5 * 3, 1e-5);
     assert_true(old->transmission == 1 && old->roughness == 0.5f && old->ior == 1.25f);
 }

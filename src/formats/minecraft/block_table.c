@@ -71,7 +71,7 @@ static firn_voxel_material row_material(const Row *row) {
     } else if (strcmp(row->kind, "glass") == 0) { // Real glass a metre thick would displace the view through a window.
         make_clear(&material, 1.2f, 1.5f);
     } else if (strcmp(row->kind, "water") == 0) {
-        make_clear(&material, 1.333f, 2);
+        make_clear(&material, 1.333f, 4);
     } else if (strcmp(row->kind, "ice") == 0) { // Half cloudy, so that it stands out from the water under it.
         make_clear(&material, 1.31f, 2);
         read_color(row->color, 1, material.color);

@@ -44,7 +44,9 @@ static Sliders read_sliders(Dictionary values) {
     sliders.power = dictionary_number(values, "_flux", 0);
     sliders.roughness = dictionary_number(values, "_rough", sliders.roughness);
     sliders.ior = dictionary_number(values, "_ri", 1 + dictionary_number(values, "_ior", sliders.ior - 1));
-    sliders.density = dictionary_number(values, "_d", dictionary_number(values, "_att", 0));
+    // Every material has a density, but it counts only where there is a medium.
+    bool medium = sliders.type == MEDIA || dictionary_number(values, "_media", 0) != 0;
+    sliders.density = dictionary_number(values, medium ? "_d" : "_att", 0);
     return sliders;
 }
 
@@ -97,6 +99,8 @@ firn_voxel_material vox_material(const VoxFile *file, unsigned color) {
     if (type == GLASS || type == BLEND) {
         material.transmission = limited(sliders.transparency, 0, 1);
         absorb(&material, sliders.density);
+        // Light that passes is tinted on the way in and on the way out, and should end with the palette's colour.
+        for (int i = 0; i < 3; i++) material.color[i] = powf(material.color[i], 1 - material.transmission / 2);
     }
     if (type == MEDIA) { // A cloud has no surface. It absorbs what it would scatter, or a white one would not show.
         for (int i = 0; i < 3; i++) material.color[i] *= 0.5f;
