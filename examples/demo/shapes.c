@@ -12,12 +12,12 @@ static Point turned(float u, float radius, float height) {
 }
 
 static Point trefoil(float u) {
-    float radius = 0.62f + 0.28f * cosf(3 * TURN * u);
-    return (Point){radius * sinf(2 * TURN * u), radius * cosf(2 * TURN * u), 0.3f * sinf(3 * TURN * u)};
+    float t = TURN * u;
+    return (Point){sinf(t) + 2 * sinf(2 * t), 2 * cosf(2 * t) - cosf(t), 1.1f * sinf(3 * t)} * 0.28f;
 }
 
 Point shape_knot(float u, float v) {
-    const float thickness = 0.15f, lift = 0.84f;
+    const float thickness = 0.16f, lift = 0.735f;
     Point along = unit(trefoil(u + 0.002f) - trefoil(u - 0.002f)), out = unit(cross(along, (Point){0, 0, 1}));
     return trefoil(u) + (out * cosf(TURN * v) + cross(out, along) * sinf(TURN * v)) * thickness + (Point){0, lift, 0};
 }

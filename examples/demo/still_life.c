@@ -30,7 +30,7 @@ static const Piece PIECES[] = {
     {shape_vase, 264, 160, {-1.95, 0, -0.3}, 2.1, 2.1, 0, {{0.6f, 0.025f, 0.015f}, .roughness = 0.45f, .clearcoat = 1}},
     {nullptr, 0, 0, {-1.15, 0, 1.2}, 0.56, 0.56, 0, {{0.95f, 0.95f, 0.95f}, .metallic = 1, .roughness = 0.03f}},
     {nullptr, 0, 0, {-0.55, 0, 1.65}, 0.28, 0.28, 0, {{0.85f, 0.83f, 0.78f}, .roughness = 0.6f, .clearcoat = 1}},
-    {nullptr, 0, 0, {0.85, 0, 1.45}, 0.42, 0.42, 0, {{0.95f, 0.3f, 0.01f}, .glass = true}},
+    {nullptr, 0, 0, {0.85, 0, 1.45}, 0.42, 0.42, 0, {{0.95f, 0.55f, 0.4f}, .metallic = 1, .roughness = 0.35f}},
 };
 
 // Panels of light, all turned toward the knot.
@@ -98,7 +98,7 @@ static bool build(firn_scene *scene, firn_error *error) {
 // Settings can also be given as text, under the names of the command line's flags.
 static bool configure(firn_settings *settings, firn_error *error) {
     static const char *const FLAGS[][2] = {
-        {"size", "1280x720"},     {"spp", "64"}, {"time", "35"},       {"clamp", "30"},   {"eye", "0.5,2.3,8.5"},
+        {"size", "1280x720"},     {"spp", "32"}, {"time", "30"},       {"clamp", "30"},   {"eye", "0.5,2.3,8.5"},
         {"target", "0,0.95,0.2"}, {"fov", "23"}, {"aperture", "0.04"}, {"env", "studio"}, {"env-strength", "0.45"},
         {"exposure", "0"},
     };
@@ -115,7 +115,7 @@ int main(int count, char **words) {
     firn_scene *scene = firn_scene_create(&error);
     firn_device *device = firn_device_open(nullptr, &error);
     bool ready = firn_output_check(path, &error) && configure(&settings, &error) && build(scene, &error);
-    if (ready) fputs("Rendering for up to 35 seconds...\n", stderr);
+    if (ready) fputs("Rendering for up to 30 seconds...\n", stderr);
     firn_image *image = ready ? firn_render(device, scene, &settings, &error) : nullptr;
     bool saved = firn_image_save(image, path, &error);
 

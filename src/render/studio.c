@@ -14,13 +14,13 @@ typedef struct {
 
 // None is where a camera that looks level or down sees it.
 static const SoftBox BOXES[] = {
-    {-48, 42, {0.42f, 0.34f}, {4.6f, 4.5f, 4.3f}},   // The key, over the camera's left shoulder.
+    {-48, 42, {0.42f, 0.34f}, {5.6f, 5.5f, 5.3f}},   // The key, over the camera's left shoulder.
     {68, 14, {0.20f, 0.55f}, {1.25f, 1.3f, 1.4f}},   // A tall fill on the right.
     {135, 48, {0.45f, 0.12f}, {3.0f, 3.05f, 3.15f}}, // A strip behind, which draws the outline.
 };
 
 static inline float backdrop_radiance(Color direction) {
-    const float floor = 0.2f, wall = 0.36f, ceiling = 0.26f, pool = 0.12f;
+    const float floor = 0.16f, wall = 0.3f, ceiling = 0.22f, pool = 0.09f;
     float grey = floor + (wall - floor) * smooth_step(-0.9f, 0, direction.y) +
                  (ceiling - wall) * smooth_step(0.1f, 0.8f, direction.y);
     // A pool of light lies behind the model, as the fitted view sees it.
