@@ -21,7 +21,7 @@ typedef struct {
     Color rayleigh, mie, multiple;
 } Scattered;
 
-static const Color GROUND_ALBEDO = {0.2f, 0.21f, 0.2f};
+static const Color GROUND_ALBEDO = {0.32f, 0.34f, 0.35f};
 
 void atmosphere_prepare(Atmosphere *atmosphere);
 

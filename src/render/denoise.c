@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/system.h"
+#include "render/color.h"
 #include "render/exposure.h"
 
 static const int MOST_MEGABYTES = 400; // Beyond this it works in tiles.
@@ -11,8 +12,9 @@ static const uint32_t PREVIEW_SPP = 8; // Below this, the full network would tak
 
 #define FUNCTIONS(X)                                                                                                   \
     X(NewDevice)                                                                                                       \
-    X(SetDeviceBool) X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewFilter) X(SetSharedFilterImage)           \
-        X(SetFilterBool) X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) X(ReleaseFilter)
+    X(SetDeviceBool)                                                                                                   \
+    X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewFilter) X(SetSharedFilterImage) X(SetFilterBool)           \
+        X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) X(ReleaseFilter)
 
 typedef struct {
 #define DECLARE(name) typeof(oidn##name) *name;
@@ -29,41 +31,87 @@ static bool load_oidn(Oidn *oidn, firn_error *error) {
     return true;
 }
 
-static void run_filter(const Oidn *oidn, OIDNDevice device, firn_image *image) {
-    OIDNFilter filter = oidn->NewFilter(device, "RT");
-    if (!filter) return;
-    const struct {
-        const char *name;
-        float *values;
-        size_t stride;
-    } layers[] = {{"color", image->rgba, 4},
-                  {"albedo", image->guides + GUIDE_ALBEDO, GUIDE_FLOATS},
-                  {"normal", image->guides + GUIDE_NORMAL, GUIDE_FLOATS},
-                  {"output", image->rgba, 4}};
-    for (size_t i = 0; i < COUNT_OF(layers); i++)
-        oidn->SetSharedFilterImage(filter, layers[i].name, layers[i].values, OIDN_FORMAT_FLOAT3, image->width,
-                                   image->height, 0, layers[i].stride * sizeof(float), 0);
-    oidn->SetFilterBool(filter, "hdr", true);
-    oidn->SetFilterFloat(filter, "inputScale", exposure_meter(image));
-    oidn->SetFilterInt(filter, "quality", image->stats.spp < PREVIEW_SPP ? OIDN_QUALITY_FAST : OIDN_QUALITY_HIGH);
-    oidn->SetFilterInt(filter, "maxMemoryMB", MOST_MEGABYTES);
-    oidn->CommitFilter(filter);
-    oidn->ExecuteFilter(filter);
-    oidn->ReleaseFilter(filter);
+typedef struct {
+    float *values;
+    size_t stride; // In floats.
+} Layer;
+
+typedef struct {
+    Oidn oidn;
+    OIDNDevice device;
+    firn_image *image;
+} Denoiser;
+
+static void attach(const Denoiser *denoiser, OIDNFilter filter, const char *name, Layer layer) {
+    denoiser->oidn.SetSharedFilterImage(filter, name, layer.values, OIDN_FORMAT_FLOAT3, denoiser->image->width,
+                                        denoiser->image->height, 0, layer.stride * sizeof(float), 0);
 }
 
-static bool denoise(firn_image *image, firn_error *error) {
-    Oidn oidn;
-    if (!load_oidn(&oidn, error)) return false;
-    OIDNDevice device = oidn.NewDevice(OIDN_DEVICE_TYPE_CPU);
-    if (device) {
-        oidn.SetDeviceBool(device, "setAffinity", false); // Pinned threads would fight other programs for their cores.
-        oidn.CommitDevice(device);
-        run_filter(&oidn, device, image);
+// Releases the filter.
+static void run_filter(const Denoiser *denoiser, OIDNFilter filter, OIDNQuality quality, Layer output) {
+    attach(denoiser, filter, "output", output);
+    denoiser->oidn.SetFilterInt(filter, "quality", (int)quality);
+    denoiser->oidn.SetFilterInt(filter, "maxMemoryMB", MOST_MEGABYTES);
+    denoiser->oidn.CommitFilter(filter);
+    denoiser->oidn.ExecuteFilter(filter);
+    denoiser->oidn.ReleaseFilter(filter);
+}
+
+// Behind glass and blended alpha the guides carry the picture's own noise, which the network would keep as detail.
+// Such pixels show by their short normals: their rays met different things, or the sky.
+static bool has_noisy_guides(const firn_image *image) {
+    const float short_normal = 0.6f, tolerated_share = 0.03f;
+    size_t covered = 0, mixed = 0;
+    for (size_t i = 0; i < image_pixel_count(image); i++) {
+        const float *guides = &image->guides[GUIDE_FLOATS * i];
+        Color normal = color_load(&guides[GUIDE_NORMAL]);
+        covered += guides[GUIDE_COVERAGE] > 0;
+        mixed += guides[GUIDE_COVERAGE] > 0 && color_dot(normal, normal) < short_normal * short_normal;
     }
+    return mixed > tolerated_share * covered;
+}
+
+static void clean_guide(const Denoiser *denoiser, const char *name, Layer *guide, float *cleaned) {
+    OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
+    attach(denoiser, filter, name, *guide);
+    *guide = (Layer){cleaned, 3};
+    run_filter(denoiser, filter, OIDN_QUALITY_FAST, *guide);
+}
+
+static bool filter_picture(const Denoiser *denoiser, firn_error *error) {
+    const firn_image *image = denoiser->image;
+    Layer color = {image->rgba, 4};
+    Layer albedo = {image->guides + GUIDE_ALBEDO, GUIDE_FLOATS}, normal = {image->guides + GUIDE_NORMAL, GUIDE_FLOATS};
+    bool preview = image->stats.spp < PREVIEW_SPP;
+    float *cleaned = nullptr;
+    if (!preview && has_noisy_guides(image)) {
+        if (!ALLOCATE(cleaned, 6 * image_pixel_count(image), error)) return false;
+        clean_guide(denoiser, "albedo", &albedo, cleaned);
+        clean_guide(denoiser, "normal", &normal, cleaned + 3 * image_pixel_count(image));
+    }
+    OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
+    attach(denoiser, filter, "color", color);
+    attach(denoiser, filter, "albedo", albedo);
+    attach(denoiser, filter, "normal", normal);
+    denoiser->oidn.SetFilterBool(filter, "hdr", true);
+    denoiser->oidn.SetFilterFloat(filter, "inputScale", exposure_meter(image));
+    run_filter(denoiser, filter, preview ? OIDN_QUALITY_FAST : OIDN_QUALITY_HIGH, color);
+    free(cleaned);
+    return true;
+}
+
+// The library's calls do nothing with the null handle of an earlier failure, and it keeps the first error.
+static bool denoise(firn_image *image, firn_error *error) {
+    Denoiser denoiser = {.image = image};
+    if (!load_oidn(&denoiser.oidn, error)) return false;
+    const Oidn *oidn = &denoiser.oidn;
+    denoiser.device = oidn->NewDevice(OIDN_DEVICE_TYPE_CPU);
+    oidn->SetDeviceBool(denoiser.device, "setAffinity", false); // Pinned threads would fight other programs for cores.
+    oidn->CommitDevice(denoiser.device);
     const char *message;
-    bool ok = oidn.GetDeviceError(device, &message) == OIDN_ERROR_NONE || error_set(error, "%s", message);
-    if (device) oidn.ReleaseDevice(device);
+    bool ok = filter_picture(&denoiser, error) &&
+              (oidn->GetDeviceError(denoiser.device, &message) == OIDN_ERROR_NONE || error_set(error, "%s", message));
+    oidn->ReleaseDevice(denoiser.device);
     return ok;
 }
 

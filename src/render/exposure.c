@@ -70,18 +70,18 @@ float exposure_meter(const firn_image *image) {
         brightness[i] = cell.brightness;
     }
     // The better-lit half sets the exposure; the very brightest cells are lamps, windows and glints.
-    const float white = -0.3f, pale_grey = -0.9f, tolerance = 0.35f;
+    const float white = -0.45f, pale_grey = -1.15f, tolerance = 0.5f;
     float typical = mean_between(brightness, 0.5f, 0.8f), highlights = mean_between(brightness, 0.97f, 1);
     if (isnan(typical)) return 1;
     float stops = white - mean_between(light, 0.5f, 0.95f);
-    if (isnan(stops)) stops = pale_grey - 1 - typical;
+    if (isnan(stops)) stops = pale_grey - 0.5f - typical;
 
-    // Most of the picture stays below white, and well below where it is being brightened: a pale room keeps its
-    // shading, and a model against the light does not burn out the sky.
-    stops = fminf(stops, fmaxf(fminf(0, -typical), pale_grey - typical));
+    // Most of the picture stays below pale grey, unless it fits as it is: a pale room keeps its shading, and a model
+    // against the light does not burn out the sky.
+    stops = fminf(stops, fmaxf(fminf(0, -3 * typical), pale_grey - typical));
     // A dark surface that glows is not taken for one in strong light.
     stops = fmaxf(stops, fminf(0, -2 * highlights));
     // Light of about 1 is shown exactly as it is.
-    stops -= clamped(stops, -tolerance, tolerance);
+    stops -= clamped(stops, -tolerance, tolerance) * smooth_step(6 * tolerance, tolerance, fabsf(stops));
     return exp2f(stops);
 }

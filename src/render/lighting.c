@@ -10,7 +10,7 @@
 #include "render/sky.h"
 #include "render/studio.h"
 
-static const double DEFAULT_SUN[2] = {80, 40}; // From the side of the fitted view, so that a cube's faces all differ.
+static const double DEFAULT_SUN[2] = {65, 45}; // From the side of the fitted view, so that a cube's faces all differ.
 static const double SUN_RADIUS = 0.00465;      // Radians.
 
 typedef struct {

@@ -69,7 +69,7 @@ static const Setting SETTINGS[] = {
     {{"env-strength", "Lighting", "Multiplies the environment, and the sky's sun", "X", "1", REAL(1, 0, 1e9)},
      FIELD(env_strength)},
     {{"sun", "Lighting", "Places the sky's sun, or adds a sun to another environment", "AZ,EL",
-      "in the sky, the file's sun or 80,40", REAL(2, -1e6, 1e6)}, FIELD(sun)},
+      "in the sky, the file's sun or 65,45", REAL(2, -1e6, 1e6)}, FIELD(sun)},
 
     {{"denoise", "Display", "Open Image Denoise; auto is on for PNG and JPEG, and off for EXR and PFM",
       CHOICE("auto", "on", "off")}, FIELD(denoise)},

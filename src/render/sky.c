@@ -12,7 +12,7 @@ static const float PI = (float)M_PI;
 // Balanced so that the sun and the sky together are white by day.
 static const Color SUN_IN_SPACE = {1.17f * NOON_SUN, 1.21f * NOON_SUN, 1.26f * NOON_SUN};
 static const Color NIGHT_GLOW = {1e-5f, 1.5e-5f, 3e-5f}; // Stars and airglow, so that a night is not black.
-static const float VANTAGE = 4;                          // Kilometres above the ground that the map shows.
+static const float VANTAGE = 3;                          // Kilometres above the ground that the map shows.
 
 static float *texel(const RadianceMap *map, int x, int y) { return &map->rgb[3 * (y * WIDTH + x)]; }
 

@@ -1,7 +1,11 @@
 #include "scene/outline.h"
 
+#include "voxel/volume.h"
+
 // Where instancing adds more triangles than this, an instance is taken to be its box.
 static const uint64_t MOST_COPIED_TRIANGLES = 4'000'000;
+// The levels of a volume's tree that give its outline; half as many where there are more than a few volumes.
+enum { VOLUME_LEVELS = 4, FEW_VOLUMES = 16 };
 
 // Corners come counter-clockwise from the front, in world space.
 typedef void TriangleVisitor(const dvec3 corners[static 3], void *user);
@@ -54,12 +58,11 @@ void outline_facing(const firn_scene *scene, double facing[static 3]) {
 typedef struct {
     dvec3 origin;
     const dvec3 *directions;
-    double *reach;
-    size_t count;
+    double reach[OUTLINE_DIRECTIONS];
 } Reach;
 
 static inline void reach_ball(Reach *reach, dvec3 center, double radius) {
-    for (size_t i = 0; i < reach->count; i++) {
+    for (size_t i = 0; i < OUTLINE_DIRECTIONS; i++) {
         double along = dvec3_dot(center - reach->origin, reach->directions[i]);
         if (radius > 0) along += radius * dvec3_length(reach->directions[i]);
         if (along > reach->reach[i]) reach->reach[i] = along;
@@ -76,15 +79,37 @@ static void reach_box(Reach *reach, const Bounds *box, const firn_transform *tra
         reach_ball(reach, transform_point(transform, bounds_corner(box, corner)), 0);
 }
 
-void outline_reach(const firn_scene *scene, const double origin[static 3], const dvec3 *directions, double *reach,
-                   size_t count) {
-    Reach state = {dvec3_load(origin), directions, reach, count};
-    for (size_t i = 0; i < count; i++) reach[i] = -HUGE_VAL;
-    if (scene->volumes.count > 0) {
-        Bounds bounds = scene_bounds(scene);
-        firn_transform identity = firn_transform_identity();
-        reach_box(&state, &bounds, &identity);
-    } else if (is_affordable(scene)) {
+// Enters only the nodes that could reach farther than what is known, and takes those at `last_level` to be full.
+static void reach_cube(Reach *reach, const VolumePlacement *placement, Cube cube, int level, ivec3 low,
+                       int last_level) {
+    if (cube == 0) return;
+    Bounds box;
+    for (int i = 0; i < 3; i++) {
+        box.min[i] = fmax(low[i], placement->cells.low[i]);
+        box.max[i] = fmin((double)low[i] + cube_side(level), placement->cells.high[i] + 1);
+    }
+    Reach grown = *reach;
+    reach_box(&grown, &box, &placement->transform);
+    if (!cube_is_node(cube) || level == last_level) *reach = grown;
+    bool promising = false;
+    for (size_t i = 0; i < OUTLINE_DIRECTIONS; i++) promising = promising || grown.reach[i] > reach->reach[i];
+    if (!promising) return;
+    Cube children[NODE_CHILDREN];
+    cube_children(store_pages(placement->volume->store), cube, level, children);
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        reach_cube(reach, placement, children[i], level - 1, child_low(low, level, i), last_level);
+}
+
+void outline_reach(const firn_scene *scene, const double origin[static 3],
+                   const dvec3 directions[static OUTLINE_DIRECTIONS], double reach[static OUTLINE_DIRECTIONS]) {
+    Reach state = {.origin = dvec3_load(origin), .directions = directions};
+    for (size_t i = 0; i < OUTLINE_DIRECTIONS; i++) state.reach[i] = -HUGE_VAL;
+    for (size_t i = 0; i < scene->volumes.count; i++) {
+        const VolumeTop *top = &scene->volumes.at[i].volume->top;
+        int levels = scene->volumes.count > FEW_VOLUMES ? VOLUME_LEVELS / 2 : VOLUME_LEVELS;
+        reach_cube(&state, &scene->volumes.at[i], top->node, top->level, top->low, top->level - levels);
+    }
+    if (is_affordable(scene)) {
         visit_triangles(scene, reach_triangle, &state);
     } else {
         for (size_t i = 0; i < scene->instances.count; i++)
@@ -92,6 +117,7 @@ void outline_reach(const firn_scene *scene, const double origin[static 3], const
     }
     for (size_t i = 0; i < scene->spheres.count; i++)
         reach_ball(&state, dvec3_load(scene->spheres.at[i].center), scene->spheres.at[i].radius);
+    for (size_t i = 0; i < OUTLINE_DIRECTIONS; i++) reach[i] = state.reach[i];
 }
 
 typedef struct {

@@ -94,15 +94,15 @@ static void choose_orbit(const firn_scene *scene, double orbit[static 2]) {
 // too unless the target must stay in the middle. Returns how far back it went.
 static double back_away(const firn_scene *scene, double radius, bool keep_target, View *view) {
     dvec3 position = transform_column(&view->transform, 3), back = transform_column(&view->transform, 2);
-    dvec3 directions[5] = {[4] = back};
-    double target[3], slopes[2], reach[5];
+    dvec3 directions[OUTLINE_DIRECTIONS] = {[4] = back};
+    double target[3], slopes[2], reach[OUTLINE_DIRECTIONS];
     for (int axis = 0; axis < 2; axis++) {
         slopes[axis] = view->projection == FIRN_ORTHOGRAPHIC ? 0 : FILL * view->half_extent[axis];
         directions[2 * axis] = back * slopes[axis] + transform_column(&view->transform, axis);
         directions[2 * axis + 1] = back * slopes[axis] - transform_column(&view->transform, axis);
     }
     dvec3_store(target, position);
-    outline_reach(scene, target, directions, reach, COUNT_OF(directions));
+    outline_reach(scene, target, directions, reach);
 
     const double clearance = 0.25 * radius; // For a needle that points at the camera, and for parallel rays.
     double distance = fmax(reach[4], 0) + clearance;
@@ -125,7 +125,10 @@ static inline firn_transform pose(dvec3 position, dvec3 back, dvec3 up) {
 
 static void fit_view(const firn_scene *scene, const firn_settings *settings, View *view) {
     double orbit[2] = {to_radians(settings->orbit[0]), to_radians(settings->orbit[1])};
-    if (!given(orbit)) choose_orbit(scene, orbit);
+    if (!given(orbit)) {
+        choose_orbit(scene, orbit);
+        if (view->projection == FIRN_PANORAMA) orbit[1] = 0; // Any tilt bends the horizon.
+    }
     Bounds bounds = scene_bounds(scene);
     bool empty = bounds_is_empty(&bounds);
     dvec3 target = given(settings->target) ? dvec3_load(settings->target) : empty ? (dvec3){} : bounds_center(&bounds);

@@ -90,7 +90,8 @@ TEST(a_scene_lit_by_its_author_is_not_washed_out) {
 TEST(a_files_sun_gets_a_sky_to_match_and_no_second_sun) {
     Environment sky = choose(with_light(staged_scene((double[]){0, 2, 5}), FIRN_LIGHT_DIRECTIONAL, 30), SETTINGS());
     assert_near(color_peak(color_load(sky.sun_irradiance)), 0, 0);
-    assert_near((double)floor_level(sky) / (30 * M_SQRT1_2 / M_PI), 0.2, 0.12); // A clear sky's share of a sun at 45 degrees.
+    assert_near((double)floor_level(sky) / (30 * M_SQRT1_2 / M_PI), 0.2,
+                0.12); // A clear sky's share of a sun at 45 degrees.
 }
 
 TEST(a_given_environment_replaces_the_default_and_a_sun_adds_to_it) {

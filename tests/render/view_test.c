@@ -90,6 +90,22 @@ TEST(a_fitted_view_fills_the_frame_with_the_front_of_any_sheet) {
     }
 }
 
+TEST(a_volume_is_fitted_by_its_voxels_and_not_by_their_box) {
+    firn_error error = {};
+    firn_voxel_material stone = firn_voxel_material_default();
+    firn_volume *volume = firn_volume_create(&error);
+    firn_voxel voxel = firn_volume_add_material(volume, "stone", &stone, &error);
+    firn_scene *scene = props_scene();
+    assert_ok(firn_volume_fill_sphere(volume, (double[]){500, 0, 0}, 40, voxel, &error) &&
+                  firn_scene_add_volume(scene, volume, nullptr, &error),
+              error);
+    View view = choose(scene, SETTINGS());
+    double distance = project(&view, (dvec3){500, 0, 0}).z;
+    assert_near(tan(asin(40 / distance)) / view.half_extent[1], 0.87, 0.07);
+    firn_volume_free(volume);
+    firn_scene_free(scene);
+}
+
 TEST(a_lens_focuses_on_the_target_or_on_what_is_ahead) {
     firn_scene *scene = scene_with_cameras();
     props_add_square(scene, (firn_transform){{{1, 0, 0, 0.5}, {0, 1, 0, 0}, {0, 0, 1, 2}}}, 0);
@@ -117,6 +133,7 @@ int main(void) {
         cmocka_unit_test(a_camera_is_neither_cropped_nor_stretched),
         cmocka_unit_test(orbit_counts_from_z_toward_x),
         cmocka_unit_test(a_fitted_view_fills_the_frame_with_the_front_of_any_sheet),
+        cmocka_unit_test(a_volume_is_fitted_by_its_voxels_and_not_by_their_box),
         cmocka_unit_test(a_lens_focuses_on_the_target_or_on_what_is_ahead),
         cmocka_unit_test(a_view_stays_finite_with_nothing_to_go_by),
     };
