@@ -61,6 +61,12 @@ static float mean_between(Reading readings[static GRID * GRID], float low, float
     return weight > 0 ? sum / weight : NAN;
 }
 
+// Drops a small correction, so that light of about 1 is shown exactly as it is.
+static float beyond_tolerance(float stops) {
+    const float tolerance = 0.5f;
+    return stops - clamped(stops, -tolerance, tolerance) * smooth_step(4 * tolerance, tolerance, fabsf(stops));
+}
+
 float exposure_meter(const firn_image *image) {
     Reading light[GRID * GRID], brightness[GRID * GRID];
 #pragma omp parallel for
@@ -70,18 +76,16 @@ float exposure_meter(const firn_image *image) {
         brightness[i] = cell.brightness;
     }
     // The better-lit half sets the exposure; the very brightest cells are lamps, windows and glints.
-    const float white = -0.45f, pale_grey = -1.15f, tolerance = 0.5f;
+    const float white = -0.45f, burnt = 0.3f, pale_grey = -1.15f, middle_grey = -1.65f;
     float typical = mean_between(brightness, 0.5f, 0.8f), highlights = mean_between(brightness, 0.97f, 1);
     if (isnan(typical)) return 1;
-    float stops = white - mean_between(light, 0.5f, 0.95f);
-    if (isnan(stops)) stops = pale_grey - 0.5f - typical;
-
+    float lit = mean_between(light, 0.5f, 0.95f), best_lit = mean_between(light, 0.8f, 0.97f);
+    // A dim scene is brightened only until its sunlit or lamplit parts begin to burn out.
+    float stops = isnan(lit) ? middle_grey - typical : fminf(white - lit, fmaxf(0, burnt - best_lit));
     // Most of the picture stays below pale grey, unless it fits as it is: a pale room keeps its shading, and a model
     // against the light does not burn out the sky.
     stops = fminf(stops, fmaxf(fminf(0, -3 * typical), pale_grey - typical));
     // A dark surface that glows is not taken for one in strong light.
     stops = fmaxf(stops, fminf(0, -2 * highlights));
-    // Light of about 1 is shown exactly as it is.
-    stops -= clamped(stops, -tolerance, tolerance) * smooth_step(6 * tolerance, tolerance, fabsf(stops));
-    return exp2f(stops);
+    return exp2f(beyond_tolerance(stops));
 }
