@@ -299,6 +299,7 @@ void firn_device_close(firn_device *device);
 
 typedef enum firn_mode {
     FIRN_MODE_PATH,
+    FIRN_MODE_REALTIME,
     FIRN_MODE_ALBEDO,
     FIRN_MODE_NORMAL,
     FIRN_MODE_DEPTH,
@@ -308,6 +309,8 @@ typedef enum firn_mode {
 
 typedef enum firn_filter { FIRN_FILTER_BLACKMAN_HARRIS, FIRN_FILTER_GAUSSIAN, FIRN_FILTER_BOX } firn_filter;
 typedef enum firn_tonemap { FIRN_TONEMAP_NEUTRAL, FIRN_TONEMAP_AGX, FIRN_TONEMAP_ACES, FIRN_TONEMAP_NONE } firn_tonemap;
+typedef enum firn_shadow_filter { FIRN_SHADOWS_DENOISE, FIRN_SHADOWS_BLUR, FIRN_SHADOWS_UNFILTERED } firn_shadow_filter;
+typedef enum firn_visibility { FIRN_VISIBILITY_AUTO, FIRN_VISIBILITY_RAYS, FIRN_VISIBILITY_RASTER } firn_visibility;
 typedef enum firn_switch { FIRN_AUTO, FIRN_ON, FIRN_OFF } firn_switch;
 typedef enum firn_aov { FIRN_AOV_ALBEDO = 1, FIRN_AOV_NORMAL = 2, FIRN_AOV_DEPTH = 4 } firn_aov;
 
@@ -336,6 +339,11 @@ typedef struct firn_settings {
 
     const char *env;
     double env_rotate, env_strength, sun[2];
+
+    double ambient, light_radius, ao_radius; // These and the next three are for FIRN_MODE_REALTIME.
+    uint32_t shadow_samples;
+    firn_shadow_filter shadow_filter;
+    firn_visibility visibility;
 
     firn_switch denoise; // FIRN_AUTO denoises when the image is saved in a display format.
     double exposure;

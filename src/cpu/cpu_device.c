@@ -109,8 +109,18 @@ static void close_device(firn_device *device) {
     free(device);
 }
 
-static const DeviceCalls CALLS = {create, destroy, restart,   choose_tiles, sample,
-                                  finish, measure, read_film, trace,        close_device};
+static const DeviceCalls CALLS = {
+    .create = create,
+    .destroy = destroy,
+    .restart = restart,
+    .choose_tiles = choose_tiles,
+    .sample = sample,
+    .finish = finish,
+    .measure = measure,
+    .read = read_film,
+    .trace = trace,
+    .close = close_device,
+};
 
 firn_device_info cpu_device_info(void) {
     firn_device_info info = {

@@ -209,11 +209,12 @@ STRUCT(Camera) {
 
 // In the order of firn_mode.
 CONSTANT uint MODE_PATH = 0u;
-CONSTANT uint MODE_ALBEDO = 1u;
-CONSTANT uint MODE_NORMAL = 2u;
-CONSTANT uint MODE_DEPTH = 3u;
-CONSTANT uint MODE_STEPS = 4u;
-CONSTANT uint MODE_SLICE = 5u;
+CONSTANT uint MODE_REALTIME = 1u;
+CONSTANT uint MODE_ALBEDO = 2u;
+CONSTANT uint MODE_NORMAL = 3u;
+CONSTANT uint MODE_DEPTH = 4u;
+CONSTANT uint MODE_STEPS = 5u;
+CONSTANT uint MODE_SLICE = 6u;
 
 STRUCT(Settings) {
     uint seed, bounces, mode, transparent;

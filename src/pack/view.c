@@ -50,6 +50,6 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
     packed->world.settings.mode = settings->mode;
     packed->world.settings.transparent = settings->transparent;
     packed->world.settings.most_radiance =
-        settings->clamp > 0 && settings->mode == FIRN_MODE_PATH ? (float)settings->clamp : FAR;
-    packed->features[FEATURE_DATA_MODE] = settings->mode != FIRN_MODE_PATH;
+        settings->clamp > 0 && mode_shows_light(settings->mode) ? (float)settings->clamp : FAR;
+    packed->features[FEATURE_DATA_MODE] = !mode_shows_light(settings->mode);
 }

@@ -116,7 +116,7 @@ static bool denoise(firn_image *image, firn_error *error) {
 }
 
 bool image_denoise(firn_image *image, firn_error *error) {
-    if (image->mode != FIRN_MODE_PATH) return true;
+    if (!mode_shows_light(image->mode)) return true;
     double start = system_seconds();
     bool ok = denoise(image, error) || error_prefix(error, "cannot denoise");
     image->stats.seconds.denoise += system_seconds() - start;

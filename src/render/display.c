@@ -83,7 +83,7 @@ static uint8_t srgb_code(const SrgbTable *table, float linear) {
 static uint8_t plain_code(float value) { return (uint8_t)lrintf(255 * clamped(value, 0, 1)); }
 
 static float display_scale(const firn_image *image) {
-    if (image->mode == FIRN_MODE_PATH)
+    if (mode_shows_light(image->mode))
         return isnan(image->exposure) ? exposure_meter(image) : exp2f((float)image->exposure);
     if (image->mode != FIRN_MODE_DEPTH) return 1;
     float farthest = 0;
@@ -104,7 +104,7 @@ bool display_bitmap(const firn_image *image, bool straight, Bitmap *bitmap, firn
         float alpha = image->transparent ? image->rgba[4 * i + 3] : 1;
         Color color = color_load(&image->rgba[4 * i]) * scale;
         if (straight) color = alpha > 0 ? color / alpha : (Color){};
-        if (image->mode == FIRN_MODE_PATH) color = tonemap(image->tonemap, color);
+        if (mode_shows_light(image->mode)) color = tonemap(image->tonemap, color);
         if (image->mode == FIRN_MODE_NORMAL) color = 0.5f + 0.5f * color;
         for (int c = 0; c < 3; c++) bitmap->rgba[4 * i + c] = plain ? plain_code(color[c]) : srgb_code(&srgb, color[c]);
         bitmap->rgba[4 * i + 3] = plain_code(alpha);

@@ -14,14 +14,16 @@ firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t
     *image = (firn_image){.width = width,
                           .height = height,
                           .mode = settings->mode,
-                          .denoise = settings->denoise,
+                          .denoise = settings->denoise == FIRN_AUTO && settings->mode == FIRN_MODE_REALTIME
+                                         ? FIRN_OFF
+                                         : settings->denoise,
                           .exposure = settings->exposure,
                           .tonemap = settings->tonemap,
                           .transparent = settings->transparent,
                           .aov = settings->aov,
                           .stats = {.width = width, .height = height}};
     bool guided =
-        image->aov || (image->mode == FIRN_MODE_PATH && (image->denoise != FIRN_OFF || isnan(image->exposure)));
+        image->aov || (mode_shows_light(image->mode) && (image->denoise != FIRN_OFF || isnan(image->exposure)));
     if (ALLOCATE(image->rgba, 4 * image_pixel_count(image), error) &&
         (!guided || ALLOCATE(image->guides, GUIDE_FLOATS * image_pixel_count(image), error)))
         return image;

@@ -1,7 +1,7 @@
 // A finished picture, with what is needed to denoise it and show it.
 #pragma once
 
-#include "firn.h"
+#include "scene/view.h"
 
 // Rows run from the top.
 struct firn_image {
@@ -9,7 +9,7 @@ struct firn_image {
     float *rgba;   // Linear radiance, and alpha. Alpha is 1 unless `transparent`; the colour is premultiplied.
     float *guides; // GUIDE_FLOATS a pixel. NULL where nothing needs them.
 
-    firn_mode mode; // Outside FIRN_MODE_PATH, `rgba` holds data: albedo, unit normals, distance, or display colours.
+    firn_mode mode; // Unless it shows light, `rgba` holds albedo, unit normals, distance, or display colours.
     firn_switch denoise;
     double exposure; // NaN is automatic.
     firn_tonemap tonemap;

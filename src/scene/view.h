@@ -14,3 +14,5 @@ typedef struct {
 } View;
 
 [[nodiscard]] bool view_choose(const firn_scene *scene, const firn_settings *settings, View *view, firn_error *error);
+
+static inline bool mode_shows_light(firn_mode mode) { return mode == FIRN_MODE_PATH || mode == FIRN_MODE_REALTIME; }

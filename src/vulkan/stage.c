@@ -51,7 +51,7 @@ static Stage *create(firn_device *base, Packed *packed, firn_error *error) {
     stage->packed = packed;
     // Only firn's own tree tells how many nodes a ray visits, and a path of one step needs no queues.
     stage->tracer = packed->world.settings.mode == MODE_STEPS ? FIRN_TRACER_BVH : device->tracer;
-    stage->schedule = packed->world.settings.mode == MODE_PATH ? device->schedule : FIRN_SCHEDULE_LOOP;
+    stage->schedule = packed->features[FEATURE_DATA_MODE] ? FIRN_SCHEDULE_LOOP : device->schedule;
     stage->base = (Stage){.calls = &VULKAN_CALLS, .tracer = tracer_name(stage->tracer)};
     stage->commands = gpu_commands_create(stage->context, error);
     if (stage->commands && set_up(stage, error)) return &stage->base;
