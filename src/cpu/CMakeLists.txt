@@ -1,5 +1,9 @@
 firn_add_sources()
 
+# Kernels pass structs by value, as GLSL must, which costs nothing once they are inlined.
+set_source_files_properties(workers.c DIRECTORY . ${PROJECT_SOURCE_DIR} PROPERTIES
+                            COMPILE_OPTIONS "$<$<NOT:$<BOOL:${FIRN_SANITIZE}>>:-mllvm;-inline-threshold=6000>")
+
 # The kernels are compiled once more for processors with AVX2, and chosen at run time. The bits are the same.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_library(firn_avx2 OBJECT workers.c)

@@ -1,7 +1,6 @@
 #include "cpu/workers.h"
 
-#include "cpu/embree_tracer.h"
-#include "kernel/loop.h"
+#include "cpu/lanes.h"
 
 #ifndef CPU_WORKERS
 #define CPU_WORKERS CPU_WORKERS_PLAIN
@@ -19,12 +18,8 @@ static uint64_t sample_tiles(const CpuJob *job, Batch batch) {
     {
         join_job(job);
 #pragma omp for schedule(dynamic)
-        for (uint32_t row = 0; row < batch.tile_count * TILE_SIDE; row++)
-            for (uint32_t x = 0; x < TILE_SIDE; x++) {
-                uvec2 pixel =
-                    tile_pixel(job->tiles[batch.first_tile + row / TILE_SIDE], row % TILE_SIDE * TILE_SIDE + x);
-                rays += loop_pixel(job->sums, job->guides, pixel, batch);
-            }
+        for (uint32_t i = 0; i < batch.tile_count; i++)
+            rays += lanes_sample_tile(job->sums, job->guides, job->tiles[batch.first_tile + i], batch);
     }
     return rays;
 }

@@ -17,7 +17,7 @@ KERNEL uint wrap_texel(int texel, uint size, uint wrap) {
     return (texel < 0) == (wrap == WRAP_REPEAT) ? size - 1u : 0u;
 }
 
-// The four texels around a point, and the point's place between them.
+// The indices of the four texels around a point, and the point's place between them.
 STRUCT(Footprint) {
     uvec4 texels;
     vec2 fraction;
@@ -35,10 +35,13 @@ KERNEL Footprint texture_footprint(Texture image, vec4 uvs) {
     uint right = wrap_texel(texel.x + 1, image.size.x, wrap.x);
     uint top = wrap_texel(texel.y, image.size.y, wrap.y) * image.size.x;
     uint bottom = wrap_texel(texel.y + 1, image.size.y, wrap.y) * image.size.x;
-    Footprint footprint = {uvec4(image.texels.at[top + left], image.texels.at[top + right],
-                                 image.texels.at[bottom + left], image.texels.at[bottom + right]),
+    Footprint footprint = {uvec4(top + left, top + right, bottom + left, bottom + right),
                            has(image.flags, TEXTURE_NEAREST) ? floor(point - corner + 0.5f) : point - corner};
     return footprint;
+}
+
+KERNEL uvec4 texels_at(Texture image, uvec4 i) {
+    return uvec4(image.texels.at[i.x], image.texels.at[i.y], image.texels.at[i.z], image.texels.at[i.w]);
 }
 
 KERNEL vec4 texel_decode(uint texel, bool srgb) {
@@ -55,15 +58,16 @@ KERNEL vec4 between(vec4 a, vec4 b, float t) { return a + (b - a) * t; }
 KERNEL vec4 texture_read(uint index, vec4 uvs) {
     Texture image = world.textures.at[index];
     Footprint at = texture_footprint(image, uvs);
+    uvec4 texels = texels_at(image, at.texels);
     bool srgb = has(image.flags, TEXTURE_SRGB);
-    return between(between(texel_decode(at.texels.x, srgb), texel_decode(at.texels.y, srgb), at.fraction.x),
-                   between(texel_decode(at.texels.z, srgb), texel_decode(at.texels.w, srgb), at.fraction.x),
-                   at.fraction.y);
+    return between(between(texel_decode(texels.x, srgb), texel_decode(texels.y, srgb), at.fraction.x),
+                   between(texel_decode(texels.z, srgb), texel_decode(texels.w, srgb), at.fraction.x), at.fraction.y);
 }
 
 KERNEL float texture_alpha(uint index, vec4 uvs) {
-    Footprint at = texture_footprint(world.textures.at[index], uvs);
-    vec4 alphas = vec4(ivec4(at.texels >> 24u)) * (1.0f / 255.0f);
+    Texture image = world.textures.at[index];
+    Footprint at = texture_footprint(image, uvs);
+    vec4 alphas = vec4(ivec4(texels_at(image, at.texels) >> 24u)) * (1.0f / 255.0f);
     vec4 rows = between(alphas.xzxz, alphas.ywyw, at.fraction.x);
     return between(rows, rows.yyyy, at.fraction.y).x;
 }
