@@ -17,6 +17,12 @@ typedef struct {
     char apart[CACHE_LINE]; // Keeps the next shard's lock out of this one's cache line.
 } Shard;
 
+// Where a shard's entries lay lately. It is read without the lock, and only to prefetch.
+typedef struct {
+    _Atomic uintptr_t entries;
+    _Atomic size_t capacity;
+} ShardHint;
+
 // What one thread uses alone, unless there are more threads than lanes.
 typedef struct {
     mtx_t lock;
@@ -37,6 +43,7 @@ struct VoxelBuilder {
     VoxelStore *store;
     Branch trunk;
     Shard shards[SHARDS];
+    ShardHint hints[SHARDS];
     Lane lanes[LANES];
 };
 
@@ -108,35 +115,80 @@ static bool make_room(const Worker *worker, uint32_t size) {
     return worker->lane->next != 0;
 }
 
-// The id of the node, or 0 after a failure.
-static Cube find_or_add(const Worker *worker, const NodeKey *key) {
+static Cube add_node(const Worker *worker, const NodeKey *key, NodeIndex *index) {
+    if (!index_reserve(index, worker->error)) return 0;
+    ShardHint *hint = &worker->builder->hints[key->shard % SHARDS];
+    if (hint->capacity != index->capacity) {
+        hint->entries = (uintptr_t)index->entries;
+        hint->capacity = index->capacity;
+    }
+    Cube id = worker->lane->next;
+    worker->lane->next += key->size;
+    worker->lane->room -= key->size;
+    memcpy(store_words(worker->builder->store, id), key->words, key->size * sizeof *key->words);
+    index_insert(index, (IndexEntry){key->hash, id});
+    return id;
+}
+
+// The id of a node that `sought` matches, else of `key` newly stored, or 0 after a failure.
+static Cube find_or_add(const Worker *worker, const NodeKey *sought, const NodeKey *key) {
     if (!make_room(worker, key->size)) return 0;
-    VoxelStore *store = worker->builder->store;
     Shard *shard = &worker->builder->shards[key->shard % SHARDS];
     mtx_lock(&shard->lock);
-    Cube id = index_find(&shard->index, store, key);
-    if (id == 0 && index_reserve(&shard->index, worker->error)) {
-        id = worker->lane->next;
-        worker->lane->next += key->size;
-        worker->lane->room -= key->size;
-        memcpy(store_words(store, id), key->words, key->size * sizeof *key->words);
-        index_insert(&shard->index, (IndexEntry){key->hash, id});
-    }
+    Cube id = index_find(&shard->index, worker->builder->store, sought);
+    if (id == 0) id = add_node(worker, key, &shard->index);
     mtx_unlock(&shard->lock);
     return id;
 }
 
-static bool intern(const Worker *worker, int level, const Cube children[static NODE_CHILDREN], Cube *cube) {
+// Interning a node waits twice for memory: for its entry in the index, and for the node found there. So it comes in
+// three steps, and a section takes each for all its bricks, prefetching in between so that the waits overlap.
+typedef struct {
     EncodedNode node;
-    *cube = children[0];
-    if (!node_encode(level, children, &node)) return true;
+    NodeKey key;
+    bool uniform;
+    Cube cube; // From the second step on, a guess by the hash alone; after the third, certain.
+} Interning;
 
-    const VoxelStore *store = worker->builder->store;
-    NodeKey key = node_key(store, level, node.words, node.size);
-    IndexEntry *recent = &worker->lane->recent[key.hash % RECENT_NODES];
-    if (!index_entry_matches(store, *recent, &key)) *recent = (IndexEntry){key.hash, find_or_add(worker, &key)};
-    *cube = recent->node;
-    return *cube != 0;
+static IndexEntry *recent_entry(const Worker *worker, const Interning *job) {
+    return &worker->lane->recent[job->key.hash % RECENT_NODES];
+}
+
+static void intern_encode(const Worker *worker, int level, const Cube children[static NODE_CHILDREN], Interning *job) {
+    job->cube = children[0];
+    job->uniform = !node_encode(level, children, &job->node);
+    if (job->uniform) return;
+    job->key = node_key(worker->builder->store, level, job->node.words, job->node.size);
+}
+
+static void prefetch_entry(const Worker *worker, const Interning *job) {
+    if (job->uniform) return;
+    const ShardHint *hint = &worker->builder->hints[job->key.shard % SHARDS];
+    __builtin_prefetch((void *)(hint->entries + index_home(hint->capacity, job->key.hash) * sizeof(IndexEntry)));
+}
+
+static bool intern_guess(const Worker *worker, Interning *job) {
+    if (job->uniform) return true;
+    IndexEntry *recent = recent_entry(worker, job);
+    if (recent->node == 0 || recent->hash != job->key.hash)
+        *recent = (IndexEntry){job->key.hash, find_or_add(worker, &(NodeKey){.hash = job->key.hash}, &job->key)};
+    job->cube = recent->node;
+    return job->cube != 0;
+}
+
+static bool intern_confirm(const Worker *worker, Interning *job) {
+    if (job->uniform || index_entry_matches(worker->builder->store, (IndexEntry){job->key.hash, job->cube}, &job->key))
+        return true;
+    job->cube = find_or_add(worker, &job->key, &job->key);
+    return job->cube != 0;
+}
+
+static bool intern(const Worker *worker, int level, const Cube children[static NODE_CHILDREN], Cube *cube) {
+    Interning job;
+    intern_encode(worker, level, children, &job);
+    bool ok = intern_guess(worker, &job) && intern_confirm(worker, &job);
+    *cube = job.cube;
+    return ok;
 }
 
 // Where the section goes, or NULL after a failure.
@@ -190,11 +242,21 @@ static bool encode_section(const Worker *worker, const firn_voxel cells[static S
                            Cube *section) {
     VoxelPages pages = store_pages(worker->builder->store);
     Cube earlier_bricks[NODE_CHILDREN], bricks[NODE_CHILDREN], brick[NODE_CHILDREN];
+    Interning jobs[NODE_CHILDREN];
     cube_children(pages, earlier, SECTION_LEVEL, earlier_bricks);
     for (int i = 0; i < NODE_CHILDREN; i++) {
         gather_brick(cells, i, brick);
         if (earlier_bricks[i] != 0) underlay(pages, earlier_bricks[i], BRICK_LEVEL, brick);
-        if (!intern(worker, BRICK_LEVEL, brick, &bricks[i])) return false;
+        intern_encode(worker, BRICK_LEVEL, brick, &jobs[i]);
+    }
+    for (int i = 0; i < NODE_CHILDREN; i++) prefetch_entry(worker, &jobs[i]);
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (!intern_guess(worker, &jobs[i])) return false;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (!jobs[i].uniform) __builtin_prefetch(store_words(worker->builder->store, jobs[i].cube));
+    for (int i = 0; i < NODE_CHILDREN; i++) {
+        if (!intern_confirm(worker, &jobs[i])) return false;
+        bricks[i] = jobs[i].cube;
     }
     return intern(worker, SECTION_LEVEL, bricks, section);
 }

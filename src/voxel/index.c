@@ -19,19 +19,18 @@ bool index_entry_matches(const VoxelStore *store, IndexEntry entry, const NodeKe
     return true;
 }
 
-static size_t home_slot(const NodeIndex *index, uint32_t hash) { return hash * index->capacity >> 32; }
 static size_t next_slot(const NodeIndex *index, size_t slot) { return slot + 1 == index->capacity ? 0 : slot + 1; }
 
 Cube index_find(const NodeIndex *index, const VoxelStore *store, const NodeKey *key) {
     if (index->count == 0) return 0;
-    size_t slot = home_slot(index, key->hash);
+    size_t slot = index_home(index->capacity, key->hash);
     while (index->entries[slot].node != 0 && !index_entry_matches(store, index->entries[slot], key))
         slot = next_slot(index, slot);
     return index->entries[slot].node;
 }
 
 void index_insert(NodeIndex *index, IndexEntry entry) {
-    size_t slot = home_slot(index, entry.hash);
+    size_t slot = index_home(index->capacity, entry.hash);
     while (index->entries[slot].node != 0) slot = next_slot(index, slot);
     index->entries[slot] = entry;
     index->count++;
@@ -50,13 +49,13 @@ bool index_reserve(NodeIndex *index, firn_error *error) {
 
 void index_remove(NodeIndex *index, IndexEntry entry) {
     if (index->count == 0) return;
-    size_t gap = home_slot(index, entry.hash);
+    size_t gap = index_home(index->capacity, entry.hash);
     for (; index->entries[gap].node != entry.node; gap = next_slot(index, gap))
         if (index->entries[gap].node == 0) return;
 
     // Each later entry of the run moves into the gap, unless its home lies after that (Knuth's Algorithm R).
     for (size_t slot = next_slot(index, gap); index->entries[slot].node != 0; slot = next_slot(index, slot)) {
-        size_t home = home_slot(index, index->entries[slot].hash);
+        size_t home = index_home(index->capacity, index->entries[slot].hash);
         bool stays = gap < slot ? gap < home && home <= slot : gap < home || home <= slot;
         if (stays) continue;
         index->entries[gap] = index->entries[slot];

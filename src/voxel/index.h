@@ -25,7 +25,10 @@ typedef struct {
     size_t count, capacity;
 } NodeIndex;
 
-// 0 where the index has no such node.
+// The entry at which the search for a hash starts.
+static inline size_t index_home(size_t capacity, uint32_t hash) { return hash * capacity >> 32; }
+
+// 0 where the index has no such node. A key of size 0 matches by its hash alone.
 Cube index_find(const NodeIndex *index, const VoxelStore *store, const NodeKey *key);
 // Makes room for one index_insert.
 [[nodiscard]] bool index_reserve(NodeIndex *index, firn_error *error);

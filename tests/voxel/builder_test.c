@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "voxel/grid.h"
 
 static void put(VoxelBuilder *builder, ivec3 section, const firn_voxel cells[static SECTION_CELLS]) {
@@ -33,30 +35,44 @@ TEST(a_later_put_replaces_only_where_it_is_not_empty) {
     firn_volume_free(volume);
 }
 
+enum { PIECES = 512, MOST_THREADS = 16 };
+
+typedef struct {
+    VoxelBuilder *builder;
+    bool backward;
+    atomic_int next, failures;
+} Pieces;
+
 // Each put adds a few cells to one of four sections, with a material that it interns itself.
-static firn_volume *build_in_pieces(int threads, bool backward) {
-    enum { PUTS = 512 };
-    firn_error error;
-    VoxelBuilder *builder = voxel_builder_create(&error);
-    int failures = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : failures)
-    for (int i = 0; i < PUTS; i++) {
-        int piece = backward ? PUTS - 1 - i : i;
+static void *put_pieces(void *argument) {
+    Pieces *pieces = argument;
+    for (int i = pieces->next++; i < PIECES; i = pieces->next++) {
+        int piece = pieces->backward ? PIECES - 1 - i : i;
         char name[16];
         snprintf(name, sizeof name, "%d", piece % 37);
-        firn_error own;
+        firn_error error;
         firn_voxel_material material = firn_voxel_material_default();
-        firn_voxel voxel = voxel_builder_material(builder, name, &material, &own), cells[SECTION_CELLS] = {};
-        for (int cell = piece / 4; cell < SECTION_CELLS; cell += PUTS / 4) cells[cell] = voxel;
-        failures += voxel_builder_find_material(builder, name) != voxel ||
-                    !voxel_builder_put(builder, (int32_t[]){piece % 4 - 2, 0, 0}, cells, &own);
+        firn_voxel voxel = voxel_builder_material(pieces->builder, name, &material, &error), cells[SECTION_CELLS] = {};
+        for (int cell = piece / 4; cell < SECTION_CELLS; cell += PIECES / 4) cells[cell] = voxel;
+        pieces->failures += voxel_builder_find_material(pieces->builder, name) != voxel ||
+                            !voxel_builder_put(pieces->builder, (int32_t[]){piece % 4 - 2, 0, 0}, cells, &error);
     }
-    assert_int_equal(failures, 0);
-    return finished(builder);
+    return nullptr;
+}
+
+static firn_volume *build_in_pieces(int thread_count, bool backward) {
+    firn_error error;
+    Pieces pieces = {.builder = voxel_builder_create(&error), .backward = backward};
+    pthread_t threads[MOST_THREADS];
+    for (int i = 0; i < thread_count; i++)
+        assert_int_equal(pthread_create(&threads[i], nullptr, put_pieces, &pieces), 0);
+    for (int i = 0; i < thread_count; i++) pthread_join(threads[i], nullptr);
+    assert_int_equal(pieces.failures, 0);
+    return finished(pieces.builder);
 }
 
 TEST(threads_that_share_sections_lose_nothing_and_their_order_leaves_no_trace) {
-    firn_volume *alone = build_in_pieces(1, false), *together = build_in_pieces(16, true);
+    firn_volume *alone = build_in_pieces(1, false), *together = build_in_pieces(MOST_THREADS, true);
     assert_int_equal(size_of(together).voxels, 4 * SECTION_CELLS);
     assert_int_equal(size_of(together).bytes, size_of(alone).bytes);
     assert_same_world(alone, together);

@@ -73,7 +73,7 @@ TEST(a_built_volume_is_edited_while_its_snapshot_is_read) {
     Grid *grid = grid_random(&seed, ivec3(-20), BARRIER), *before = memory_copy(grid, 1, sizeof *grid, &error);
     firn_volume *volume = grid_volume(grid, BARRIER), *snapshot = firn_volume_snapshot(volume, &error);
     int wrong = 0;
-#pragma omp parallel num_threads(2) reduction(+ : wrong)
+#pragma omp parallel reduction(+ : wrong)
     {
 #pragma omp masked
         for (int i = 0; i < 20; i++) random_edit(&seed, volume, grid, BARRIER);

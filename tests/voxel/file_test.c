@@ -34,7 +34,7 @@ TEST(a_file_gives_back_its_voxels_and_materials_and_can_be_edited) {
 }
 
 TEST(an_empty_volume_and_a_full_one_survive_a_file) {
-    for (firn_voxel voxel = 0; voxel <= STONE; voxel++) {
+    for (int voxel = 0; voxel <= STONE; voxel++) {
         firn_volume *volume = volume_with_materials(voxel);
         fill_box(volume, ivec3(-FIRN_VOXEL_LIMIT), ivec3(FIRN_VOXEL_LIMIT - 1), voxel);
         firn_volume *loaded = reloaded(volume);

@@ -34,10 +34,11 @@ static bool check_level(Checker *checker, int level, uint32_t end, firn_error *e
     for (uint32_t word = checker->below_to; word < end;) {
         word = next_node_start(word);
         VoxelNode node = word < end ? store_node(checker->store, VOXEL_FIRST_NODE + word) : (VoxelNode){};
-        if (word >= end || !is_valid_node(checker, node, level) || node_size(node, level) > end - word)
+        uint32_t size = word < end && is_valid_node(checker, node, level) ? node_size(node, level) : 0;
+        if (size == 0 || size > end - word)
             return error_set(error, "the node at word %u, of level %d, is not valid", word, level);
         checker->starts[word / 64] |= (uint64_t)1 << word % 64;
-        word += node_size(node, level);
+        word += size;
     }
     checker->below_from = checker->below_to;
     checker->below_to = end;
