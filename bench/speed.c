@@ -1,8 +1,9 @@
-// firn_speed [--rays] [--SETTING VALUE]... [FILE]...
+// firn_speed [--rays] [--meshed] [--SETTING VALUE]... [FILE]...
 //
-// Times path tracing, pass by pass, or with --rays closest-hit traversal alone. Words are taken in order: a setting
-// holds for the files after it. The word "benchmark" stands for the scenes of scenes.txt under FIRN_CORPUS, and "rooms"
-// for the first five of them. Settings start at 1920x1080, 8 bounces and 64 samples.
+// Times path tracing, pass by pass, or with --rays closest-hit traversal alone. --meshed turns voxels into triangles
+// first. Words are taken in order: a setting holds for the files after it. The word "benchmark" stands for the scenes
+// of scenes.txt under FIRN_CORPUS, and "rooms" for the first five of them. Settings start at 1920x1080, 8 bounces and
+// 64 samples.
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #include "base/system.h"
 #include "render/schedule.h"
 #include "support/bounced_rays.h"
+#include "support/greedy_mesh.h"
 
 enum { ROOMS = 5, DIFFUSE_BOUNCES = 4, TRACE_WARMUPS = 60 };
 
@@ -23,7 +25,7 @@ static const char SCENES[] = {
 
 typedef struct {
     firn_settings settings;
-    bool rays_only;
+    bool rays_only, meshed;
     firn_device *device;
     double log_sum; // Of the rates since the last mean.
     int count;
@@ -77,9 +79,25 @@ static bool time_rays(Bench *bench, const Shot *shot, double *rate) {
     return ok;
 }
 
+// Takes the scene, and returns one with the same cubes as triangles, within the settings' crop.
+static firn_scene *meshed_scene(Bench *bench, firn_scene *voxels) {
+    const firn_volume *volume = firn_scene_volume(voxels, 0);
+    const firn_load_options *load = &bench->settings.load;
+    VoxelBox box;
+    firn_scene *mesh = firn_scene_create(&bench->error);
+    bool ok = mesh && (volume || error_set(&bench->error, "--meshed needs voxels")) &&
+              volume_bounds(volume, &box, &bench->error);
+    if (load->cropped) memcpy(&box, load->crop, sizeof box);
+    ok = ok && greedy_mesh_add(mesh, volume, &box, &bench->error);
+    firn_scene_free(voxels);
+    if (!ok) firn_scene_free(mesh);
+    return ok ? mesh : nullptr;
+}
+
 static bool time_file(Bench *bench, const char *path) {
     if (!bench->device) bench->device = firn_device_open(&bench->settings.device, &bench->error);
     firn_scene *scene = bench->device ? firn_scene_load(path, &bench->settings.load, &bench->error) : nullptr;
+    if (scene && bench->meshed) scene = meshed_scene(bench, scene);
     double start = system_seconds(), rate = 0;
     Shot shot;
     bool ok = shot_begin(&shot, bench->device, scene, &bench->settings, &bench->error);
@@ -134,6 +152,8 @@ int main(int argc, char **argv) {
         const char *word = argv[i];
         if (strcmp(word, "--rays") == 0) {
             bench.rays_only = true;
+        } else if (strcmp(word, "--meshed") == 0) {
+            bench.meshed = true;
         } else if (strncmp(word, "--", 2) == 0) {
             ok = change_setting(&bench, word + 2, argv[++i]);
         } else if (strcmp(word, "benchmark") == 0 || strcmp(word, "rooms") == 0) {

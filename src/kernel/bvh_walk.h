@@ -179,7 +179,10 @@ KERNEL bool walk_step(INOUT(Walk, walk), bool for_shadow) {
     return true;
 }
 
+CONSTANT uint LONE_INSTANCE = 1u; // The volume, in a scene without FEATURE_BVH.
+
 KERNEL Hit bvh_closest(Ray ray) {
+    if (!HAS_BVH) return volume_crossing(LONE_INSTANCE, ray_into(world.instances.at[LONE_INSTANCE].to_object, ray));
     Walk walk[1] = {walk_begin(ray)};
     while (walk_step(walk, false)) {
     }
@@ -187,6 +190,7 @@ KERNEL Hit bvh_closest(Ray ray) {
 }
 
 KERNEL uint bvh_shadow(Ray ray) {
+    if (!HAS_BVH) return shape_shadow(bvh_closest(ray));
     Walk walk[1] = {walk_begin(ray)};
     while (walk_step(walk, true)) {
     }

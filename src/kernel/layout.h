@@ -256,7 +256,8 @@ CONSTANT uint FEATURE_GLASS = 6u;
 CONSTANT uint FEATURE_CLEARCOAT = 7u;
 CONSTANT uint FEATURE_EMITTERS = 8u;
 CONSTANT uint FEATURE_DATA_MODE = 9u;
-CONSTANT uint FEATURE_COUNT = 10u;
+CONSTANT uint FEATURE_BVH = 10u; // Without it, the scene is one volume, in instance 1.
+CONSTANT uint FEATURE_COUNT = 11u;
 
 STRUCT(World) {
     Camera camera;

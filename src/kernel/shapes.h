@@ -50,8 +50,9 @@ KERNEL Hit shape_hit(uint instance, Ray ray) {
     return hit_none(ray.t_max);
 }
 
-// What a hit on such a shape means to a shadow ray.
+// What a hit on such a shape, or a miss, means to a shadow ray.
 KERNEL uint shape_shadow(Hit hit) {
+    if (hit.instance == NONE) return SHADOW_OPEN;
     uint material = is_volume(hit.instance) ? volume_hit_material(hit) : world.instances.at[hit.instance].index;
     return HAS_GLASS && has(world.materials.at[material].flags, MATERIAL_CLEAR) ? SHADOW_GLAZED : SHADOW_BLOCKED;
 }

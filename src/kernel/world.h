@@ -17,6 +17,7 @@ FEATURE(FEATURE_GLASS, HAS_GLASS);
 FEATURE(FEATURE_CLEARCOAT, HAS_CLEARCOAT);
 FEATURE(FEATURE_EMITTERS, HAS_EMITTERS);
 FEATURE(FEATURE_DATA_MODE, HAS_DATA_MODE);
+FEATURE(FEATURE_BVH, HAS_BVH);
 
 KERNEL bool is_sphere(uint instance) { return HAS_SPHERES && world.instances.at[instance].shape == SHAPE_SPHERE; }
 KERNEL bool is_volume(uint instance) { return HAS_VOLUMES && world.instances.at[instance].shape == SHAPE_VOLUME; }

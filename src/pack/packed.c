@@ -36,6 +36,7 @@ static void find_features(Packed *packed) {
     uint32_t *features = packed->features;
     features[FEATURE_INSTANCES] = packed->instances.count > 1;
     features[FEATURE_TRIANGLES] = packed->triangles.count > 0;
+    features[FEATURE_BVH] = packed->triangles.count > 0 || packed->shapes.count != 1 || packed->volumes.count != 1;
     features[FEATURE_TEXTURES] = packed->textures.count > 0;
     features[FEATURE_EMITTERS] = packed->emitters.count > 0;
     for (uint32_t i = 0; i < packed->shapes.count; i++)

@@ -1,0 +1,64 @@
+// Persistent threads (Aila and Laine 2009) for trace.glsl. Rays differ so much in length that a subgroup would mostly
+// wait for its longest, so once enough of its threads are idle they take new rays.
+
+layout(constant_id = 20) const uint IDLE_EIGHTHS = 2u;
+layout(constant_id = 21) const uint RAYS_AT_ONCE = 64u;
+
+// A scene of one volume and nothing else needs no BVH, and its walk can be taken a step at a time instead.
+Walk tree_walk[1];
+VoxelWalk voxel_walk[1];
+VoxelVolume voxels;
+
+Ray ray_in_volume(uint i) { return ray_into(world.instances.at[LONE_INSTANCE].to_object, load_ray(i)); }
+
+bool begin_ray(uint i) {
+    if (!HAS_BVH) return voxel_begin(voxel_walk, world.volumes.at[0].voxels, voxel_ray(ray_in_volume(i)));
+    tree_walk[0] = walk_begin(load_ray(i));
+    return true;
+}
+
+bool step_ray() { return HAS_BVH ? walk_step(tree_walk, FOR_SHADOWS) : voxel_step(voxel_walk, voxels); }
+
+void end_ray(uint i) {
+    Hit hit =
+        HAS_BVH ? tree_walk[0].hit : volume_hit(LONE_INSTANCE, ray_in_volume(i), voxel_result(voxel_walk, voxels));
+    if (!FOR_SHADOWS) {
+        hit_store(wave, i, hit);
+    } else {
+        finish_shadow(i, HAS_BVH ? tree_walk[0].shadow : shape_shadow(hit));
+    }
+}
+
+void main() {
+    uint queue = own_queue();
+    uint count = queue_length(queue);
+    uint next = 0u, end = 0u; // The rays that the subgroup has taken from the queue and not yet begun.
+    uint own = NONE;
+    bool drained = false, walking = false;
+    if (!HAS_BVH) voxels = world.volumes.at[0].voxels;
+    while (true) {
+        if (!walking && own != NONE) {
+            end_ray(own);
+            own = NONE;
+        }
+        if (next >= end && !drained) {
+            if (subgroupElect()) next = atomicAdd(wave.queues.at[queue].taken, RAYS_AT_ONCE);
+            next = subgroupBroadcastFirst(next);
+            end = min(next + RAYS_AT_ONCE, count);
+            drained = next + RAYS_AT_ONCE >= count;
+        }
+        uvec4 idle = subgroupBallot(!walking);
+        uint offered = next + subgroupBallotExclusiveBitCount(idle);
+        next += subgroupBallotBitCount(idle);
+        if (!walking && offered < end) {
+            own = offered;
+            walking = begin_ray(own);
+        }
+        if (!subgroupAny(own != NONE)) return;
+
+        uint least = drained && next >= end ? 1u : gl_SubgroupSize - gl_SubgroupSize * IDLE_EIGHTHS / 8u + 1u;
+        do {
+            if (walking) walking = step_ray();
+        } while (subgroupBallotBitCount(subgroupBallot(walking)) >= least);
+    }
+}
