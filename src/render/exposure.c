@@ -76,7 +76,7 @@ float exposure_meter(const firn_image *image) {
         brightness[i] = cell.brightness;
     }
     // The better-lit half sets the exposure; the very brightest cells are lamps, windows and glints.
-    const float white = -0.45f, burnt = 0.3f, pale_grey = -1.15f, middle_grey = -1.65f;
+    const float white = -0.45f, burnt = 0.6f, pale_grey = -1.15f, middle_grey = -1.65f;
     float typical = mean_between(brightness, 0.5f, 0.8f), highlights = mean_between(brightness, 0.97f, 1);
     if (isnan(typical)) return 1;
     float lit = mean_between(light, 0.5f, 0.95f), best_lit = mean_between(light, 0.8f, 0.97f);
