@@ -10,11 +10,12 @@
 static const int MOST_MEGABYTES = 400; // Beyond this it works in tiles.
 static const uint32_t PREVIEW_SPP = 8; // Below this, the full network would take longer than the samples did.
 
-#define FUNCTIONS(X)                                                                                                   \
-    X(NewDevice)                                                                                                       \
-    X(SetDeviceBool)                                                                                                   \
-    X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewFilter) X(SetSharedFilterImage) X(SetFilterBool)           \
-        X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) X(ReleaseFilter)
+// clang-format off
+#define FUNCTIONS(X) \
+    X(NewDevice) X(SetDeviceBool) X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewFilter) \
+    X(SetSharedFilterImage) X(SetFilterBool) X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) \
+    X(ReleaseFilter)
+// clang-format on
 
 typedef struct {
 #define DECLARE(name) typeof(oidn##name) *name;

@@ -20,7 +20,8 @@ static bool no_such_camera(const firn_scene *scene, const char *name, firn_error
     char list[512] = "";
     for (size_t i = 0; i < count && i + 1 < COUNT_OF(names); i++) {
         names[i] = scene->cameras.at[i].name;
-        text_append(list, sizeof list, "%s%zu '%s'", i > 0 ? ", " : "", i, names[i]);
+        text_append(list, sizeof list, "%scamera %zu", i > 0 ? ", " : "", i);
+        if (*names[i]) text_append(list, sizeof list, " '%s'", names[i]);
     }
     error_set(error, "there is no camera '%s': the scene has %s%s", name, list,
               count >= COUNT_OF(names) ? " and more" : "");
