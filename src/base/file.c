@@ -128,8 +128,9 @@ bool output_open(Output *output, const char *path, firn_error *error) {
     *output = (Output){};
     PathKind kind = path_kind(path);
     if (kind == PATH_FOLDER) return error_set(error, "cannot write: it is a folder");
-    if (kind == PATH_OTHER) { // A device or a pipe, such as /dev/stdout, must not be replaced.
-        output->stream = fopen(path, "wbe");
+    // A device or a pipe must not be replaced, nor the file that /dev/stdout leads to.
+    if (kind == PATH_OTHER || strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
+        output->stream = fopen(path, "abe");
         return output->stream || system_error("write", error);
     }
     if (kind == PATH_FILE && access(path, W_OK) != 0) return system_error("write", error);

@@ -3,7 +3,6 @@
 static RTCScene new_scene(RTCDevice device) {
     RTCScene scene = rtcNewScene(device);
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
-    rtcSetSceneBuildQuality(scene, getenv("T_HIGH") ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
     return scene;
 }
 

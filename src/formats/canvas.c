@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "scene/scene.h"
 
 // A hash table that is emptied into the builder when half full, so that memory stays bounded.
 enum { OPEN_BITS = 12, OPEN_SLOTS = 1 << OPEN_BITS, MOST_OPEN = OPEN_SLOTS / 2 };
@@ -168,9 +169,8 @@ bool canvas_paint(firn_scene *scene, const char *path, const firn_load_options *
         return false;
     }
     firn_volume *volume = voxel_builder_finish(canvas.builder, error);
-    uint64_t voxels_before = firn_scene_describe(scene).voxels;
     ok = volume && firn_scene_add_volume(scene, volume, nullptr, error);
-    if (ok && firn_scene_describe(scene).voxels == voxels_before)
+    if (ok && voxel_box_is_empty(&scene->volumes.at[scene->volumes.count - 1].cells))
         warning("%s: no voxels were found%s", path, canvas.cropped ? " inside the crop" : "");
     firn_volume_free(volume);
     return ok;

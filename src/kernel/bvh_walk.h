@@ -19,7 +19,9 @@
 
 #include "kernel/shapes.h"
 #include "kernel/triangle.h"
-#include "kernel/walk_stack.h"
+
+// Groups that wait their turn. Shared memory would serve it no better than a GPU's cache does, and fit fewer threads.
+PER_THREAD uvec2 walk_stack[BVH_MOST_DEPTH];
 
 // A ray in the space of the tree that it is in.
 STRUCT(Probe) {
@@ -34,8 +36,9 @@ STRUCT(Walk) {
     Ray ray;
     Probe probe;
     Hit hit;
-    uvec2 group; // Siblings still to visit: their first node; a bit for each | which are nodes at all << 8.
-    uint depth;  // Of the stack.
+    uvec2 group;     // Siblings still to visit: their first node; a bit for each | which are nodes at all << 8.
+    uvec3 triangles; // Of the last node: its first; a bit for each still to test; and for each that is present.
+    uint depth;      // Of the stack.
     uint instance;
     uint instance_depth; // The depth of the stack when the instance was entered, or NONE.
     uint shadow;
@@ -57,7 +60,7 @@ KERNEL Probe probe_make(Ray ray) {
 KERNEL uvec2 group_of_one(uint node) { return uvec2(node, 0x101u); }
 
 KERNEL Walk walk_begin(Ray ray) {
-    Walk walk = {ray, probe_make(ray), hit_none(ray.t_max), group_of_one(0u), 0u, 0u, NONE, SHADOW_OPEN};
+    Walk walk = {ray, probe_make(ray), hit_none(ray.t_max), group_of_one(0u), uvec3(0u), 0u, 0u, NONE, SHADOW_OPEN};
     return walk;
 }
 
@@ -145,13 +148,19 @@ KERNEL void walk_instance(INOUT(Walk, walk), BvhNode node, bool for_shadow) {
     }
 }
 
-// Visits one node and its triangles. Returns false when the walk is over.
-KERNEL bool walk_step(INOUT(Walk, walk), bool for_shadow) {
+KERNEL void walk_node(INOUT(Walk, walk), bool for_shadow) {
     uvec2 group = walk[0].group;
+    if (!has(group.y, 0xffu)) {
+        if (HAS_INSTANCES && walk[0].depth == walk[0].instance_depth) {
+            walk[0].probe = probe_make(walk[0].ray);
+            walk[0].instance_depth = NONE;
+        }
+        group = walk_stack[--walk[0].depth];
+    }
     uint child = nearest_child(group.y & 0xffu, walk[0].probe.order);
     BvhNode node = world.bvh_nodes.at[group.x + CAST(uint, bitCount((group.y >> 8u) & (child - 1u)))];
     group.y ^= child;
-    if (has(group.y, 0xffu)) stack_store(walk[0].depth++, group);
+    if (has(group.y, 0xffu)) walk_stack[walk[0].depth++] = group;
     walk[0].group.y = 0u;
     if (HAS_DATA_MODE) walk[0].hit.steps++;
 
@@ -161,22 +170,24 @@ KERNEL bool walk_step(INOUT(Walk, walk), bool for_shadow) {
     } else {
         uint met = meet_children(node, walk[0].probe, vec2(walk[0].ray.t_min, walk[0].hit.t));
         walk[0].group = uvec2(node.links.x, (met & 0xffu) | (present << 8u));
-        for (met >>= 8u; HAS_TRIANGLES && met != 0u; met &= met - 1u) {
-            uint before = CAST(uint, bitCount((present >> 8u) & ~met & (met - 1u)));
-            walk_triangle(walk, world.bvh_triangles.at[node.links.y + before], for_shadow);
-            if (for_shadow && walk[0].shadow == SHADOW_BLOCKED) break;
-        }
+        walk[0].triangles = uvec3(node.links.y, met >> 8u, present >> 8u);
     }
+}
 
-    if (for_shadow && walk[0].shadow == SHADOW_BLOCKED) return false;
-    if (has(walk[0].group.y, 0xffu)) return true;
-    if (walk[0].depth == 0u) return false;
-    if (HAS_INSTANCES && walk[0].depth == walk[0].instance_depth) {
-        walk[0].probe = probe_make(walk[0].ray);
-        walk[0].instance_depth = NONE;
+// A GPU's threads wait for the one with the most triangles to test, so a step tests only this many.
+CONSTANT uint TRIANGLES_A_STEP = 2u;
+
+// Visits a node, unless triangles are left from the last, and tests triangles. Returns false when the walk is over.
+KERNEL bool walk_step(INOUT(Walk, walk), bool for_shadow) {
+    if (walk[0].triangles.y == 0u) walk_node(walk, for_shadow);
+    for (uint i = 0u; HAS_TRIANGLES && i < TRIANGLES_A_STEP && walk[0].triangles.y != 0u; i++) {
+        uvec3 left = walk[0].triangles;
+        uint before = CAST(uint, bitCount(left.z & ~left.y & (left.y - 1u)));
+        walk[0].triangles.y = left.y & (left.y - 1u);
+        walk_triangle(walk, world.bvh_triangles.at[left.x + before], for_shadow);
     }
-    walk[0].group = stack_load(--walk[0].depth);
-    return true;
+    if (for_shadow && walk[0].shadow == SHADOW_BLOCKED) return false;
+    return (walk[0].triangles.y | (walk[0].group.y & 0xffu) | walk[0].depth) != 0u;
 }
 
 CONSTANT uint LONE_INSTANCE = 1u; // The volume, in a scene without FEATURE_BVH.

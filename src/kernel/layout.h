@@ -235,6 +235,8 @@ STRUCT(Tables) {
 };
 ARRAY(TablesAt, Tables, 16);
 
+CONSTANT uint BVH_MOST_DEPTH = 64u;
+
 // A node of the wide BVH, and a triangle in the order of its leaves. kernel/bvh_walk.h describes them.
 STRUCT(BvhNode) {
     uvec4 origin, links, x, y, z;

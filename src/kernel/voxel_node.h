@@ -12,7 +12,7 @@
 #ifndef VOXEL_NODE_H
 #define VOXEL_NODE_H
 
-#include "dialect.h"
+#include "kernel/dialect.h"
 
 #define VOXEL_MOST_LEVELS 14
 #define VOXEL_HEADER_WORDS 3u

@@ -9,17 +9,10 @@
 #ifndef VOXEL_WALK_H
 #define VOXEL_WALK_H
 
-#include "voxel_node.h"
+#include "kernel/voxel_node.h"
 
-// Where a walk keeps the id of its node at level `slot` + 2. A shader may define it as a place in shared memory, with
-// room for the volume's levels - 1 slots.
-#define VOXEL_ANCESTOR_SLOTS (VOXEL_MOST_LEVELS - 1)
-#if !defined(GL_core_profile)
-#define VOXEL_ANCESTOR(walk, slot) walk[0].ancestors[slot]
-#elif !defined(VOXEL_ANCESTOR)
-uint voxel_ancestors[VOXEL_ANCESTOR_SLOTS]; // Not in VoxelWalk, which an indexed member would keep out of registers.
-#define VOXEL_ANCESTOR(walk, slot) voxel_ancestors[slot]
-#endif
+// The ids of the nodes around a walk's own, from level 2 up.
+PER_THREAD uint voxel_ancestors[VOXEL_MOST_LEVELS - 1];
 
 CONSTANT float VOXEL_FARTHEST_ORIGIN = 536870912.0f; // 2^29: cells along a ray from farther out could overflow.
 CONSTANT float VOXEL_LEAST_DIRECTION = 1e-29f;       // Stands for zero: times to all planes stay finite and ordered.
@@ -56,12 +49,10 @@ STRUCT(VoxelWalk) {
     uint axis; // Across which it did.
     VoxelNode node;
     int shift;     // The node's children are 2^shift cells a side.
-    uint material; // That the ray is in.
+    uint material; // The transparent one that the ray is in, or 0.
     uint medium;
+    uint entered; // The material that ended the walk.
     uint steps;
-#ifndef GL_core_profile
-    uint ancestors[VOXEL_ANCESTOR_SLOTS];
-#endif
 };
 
 KERNEL uint voxel_least_axis(vec3 v) { return v.x <= min(v.y, v.z) ? 0u : v.y <= v.z ? 1u : 2u; }
@@ -72,7 +63,7 @@ KERNEL ivec3 voxel_flip(uint mirror) {
     return -(ivec3(bits, bits >> 4, bits >> 2) & 1);
 }
 
-// Whether the ray meets the volume's bounds. If not, the walk is over and has its result.
+// Whether the ray meets the volume's bounds. If not, no steps follow.
 KERNEL bool voxel_begin(INOUT(VoxelWalk, walk), VoxelVolume volume, VoxelRay ray) {
     bvec3 backward = lessThan(ray.direction, vec3(0.0f));
     ivec3 flip = mix(ivec3(0), ivec3(-1), backward);
@@ -92,15 +83,12 @@ KERNEL bool voxel_begin(INOUT(VoxelWalk, walk), VoxelVolume volume, VoxelRay ray
 
     // From outside, the ray is in clear space. Inside, it takes the first cell's medium as it would on leaving rock.
     bool outside = entry > ray.t_min;
-    walk[0].material = outside ? 0u : VOXEL_FIRST_NODE;
+    walk[0].material = 0u;
     walk[0].medium = outside ? VOXEL_CLEAR : VOXEL_OPAQUE;
     walk[0].steps = 0u;
     walk[0].t = meets ? t : 0.0f;
     walk[0].t_end = meets ? min(leaving, ray.t_max) : -1.0f;
-    if (!meets) {
-        walk[0].medium = VOXEL_CLEAR;
-        return false;
-    }
+    if (!meets) return false;
 
     ivec3 first = clamp(ivec3(floor(origin + t * direction)), low, high);
     walk[0].origin = origin;
@@ -143,16 +131,6 @@ KERNEL uint voxel_leave_box(INOUT(VoxelWalk, walk), ivec3 size) {
     return CAST(uint, changed.x | changed.y | changed.z);
 }
 
-// Whether the ray passes into a cell of this material, which it then is in.
-KERNEL bool voxel_passes(INOUT(VoxelWalk, walk), VoxelVolume volume, uint material) {
-    if (material == walk[0].material) return true;
-    uint medium = volume.media.at[material];
-    if (medium != walk[0].medium && walk[0].medium != VOXEL_OPAQUE) return false;
-    walk[0].material = material;
-    walk[0].medium = medium;
-    return true;
-}
-
 KERNEL bool voxel_is_transparent(uint medium) { return medium % VOXEL_OPAQUE != VOXEL_CLEAR; }
 
 // Beyond the root all is empty, which is a hit only from a transparent body.
@@ -163,49 +141,77 @@ KERNEL void voxel_leave_root(INOUT(VoxelWalk, walk)) {
     if (!voxel_is_transparent(walk[0].medium)) walk[0].t_end = -1.0f;
 }
 
-// Goes down into a child or on past it. Returns false once the walk is over. Going down and coming up share the load
-// of the next node, so that threads which diverge here meet again before the slow part.
-KERNEL bool voxel_step(INOUT(VoxelWalk, walk), VoxelVolume volume) {
-    int shift = walk[0].shift;
-    uint number = voxel_child_number(walk[0].cell, shift) ^ walk[0].mirror;
-    uint child = voxel_background(walk[0].node);
-    if (voxel_is_listed(walk[0].node, number)) {
-        // Most hits are certain without the brick's palette, which is left to voxel_result.
-        if ((CAST(uint, shift) | walk[0].material | volume.any_invisible) == 0u) return false;
-        child = voxel_child(walk[0].node, shift == 0, number);
-    }
+KERNEL uint voxel_own_number(INOUT(VoxelWalk, walk)) {
+    return voxel_child_number(walk[0].cell, walk[0].shift) ^ walk[0].mirror;
+}
 
-    if (child >= VOXEL_FIRST_NODE) {
-        VOXEL_ANCESTOR(walk, (shift >> 1) - 1) = walk[0].node.id;
-        shift -= 2;
-    } else {
-        if (!voxel_passes(walk, volume, child)) return false;
-        uint changed = voxel_leave_box(walk, voxel_even_box(walk[0].node, number) << shift);
-        if (walk[0].t > walk[0].t_end) return false;
-        if (changed >> shift < 4u) return true;
-
-        shift = findMSB(changed) & ~1;
-        if (shift >= 2 * volume.levels) {
-            voxel_leave_root(walk);
-            return false;
-        }
-        child = VOXEL_ANCESTOR(walk, (shift >> 1) - 1);
-    }
-    walk[0].node = voxel_node(volume.pages, child);
+KERNEL void voxel_visit(INOUT(VoxelWalk, walk), VoxelVolume volume, uint id, int shift) {
+    walk[0].node = voxel_node(volume.pages, id);
     walk[0].shift = shift;
     walk[0].steps++;
+}
+
+// Moves past a child that the ray may cross, and up to the node around the cell beyond. False if the walk is over.
+KERNEL bool voxel_advance(INOUT(VoxelWalk, walk), VoxelVolume volume, uint number) {
+    uint changed = voxel_leave_box(walk, voxel_even_box(walk[0].node, number) << walk[0].shift);
+    if (walk[0].t > walk[0].t_end) return false;
+    if (changed >> walk[0].shift < 4u) return true;
+    int shift = findMSB(changed) & ~1;
+    if (shift >= 2 * volume.levels) {
+        voxel_leave_root(walk);
+        return false;
+    }
+    voxel_visit(walk, volume, voxel_ancestors[(shift >> 1) - 1], shift);
     return true;
 }
 
-// Once voxel_begin or voxel_step has returned false. Rounding may put `t` a little before t_min.
-KERNEL VoxelHit voxel_result(INOUT(VoxelWalk, walk), VoxelVolume volume) {
-    uint left = voxel_is_transparent(walk[0].medium) ? walk[0].material : 0u;
-    VoxelHit hit = {walk[0].t <= walk[0].t_end, walk[0].t, 0u, left, 0u, ivec3(0), walk[0].steps};
-    if (!hit.found) return hit;
+// What a brick's listed cells hold, as far as its header tells.
+KERNEL uint voxel_brick_hint(VoxelNode brick) { return brick.header >> 16 != 0u ? brick.header >> 16 : VOXEL_OPAQUE; }
 
-    uint number = voxel_child_number(walk[0].cell, walk[0].shift) ^ walk[0].mirror;
-    hit.entered = voxel_child(walk[0].node, walk[0].shift == 0, number);
-    if (volume.any_invisible != 0u && volume.media.at[hit.entered] == VOXEL_CLEAR) hit.entered = 0u;
+// Goes down a level, and on past a child, as far as it can: a GPU's threads wait for each other's branches, so each may
+// as well take both. Returns false at the end, and at any other material than the ray's, for voxel_resume to judge.
+KERNEL bool voxel_step(INOUT(VoxelWalk, walk), VoxelVolume volume) {
+    uint number = voxel_own_number(walk);
+    bool listed = voxel_is_listed(walk[0].node, number);
+    uint child = voxel_background(walk[0].node);
+    if (listed && walk[0].shift > 0) {
+        child = voxel_word(walk[0].node, VOXEL_HEADER_WORDS + voxel_rank(walk[0].node, number));
+        listed = false;
+        if (child >= VOXEL_FIRST_NODE) {
+            voxel_ancestors[(walk[0].shift >> 1) - 1] = walk[0].node.id;
+            voxel_visit(walk, volume, child, walk[0].shift - 2);
+            number = voxel_own_number(walk);
+            listed = voxel_is_listed(walk[0].node, number);
+            if (listed && walk[0].shift > 0) return true;
+            child = voxel_background(walk[0].node);
+        }
+    }
+    if ((listed ? voxel_brick_hint(walk[0].node) : child) != walk[0].material) return false;
+    walk[0].medium %= VOXEL_OPAQUE; // Empty space ends the rock that the ray may have begun in.
+    return voxel_advance(walk, volume, number);
+}
+
+// After voxel_step has returned false: whether the ray passes into the cell after all, and the walk goes on.
+KERNEL bool voxel_resume(INOUT(VoxelWalk, walk), VoxelVolume volume) {
+    walk[0].entered = 0u;
+    if (walk[0].t > walk[0].t_end) return false;
+    uint number = voxel_own_number(walk);
+    uint material = voxel_child(walk[0].node, walk[0].shift == 0, number);
+    uint medium = volume.media.at[material];
+    if (medium != walk[0].medium && walk[0].medium != VOXEL_OPAQUE) {
+        walk[0].entered = medium == VOXEL_CLEAR ? 0u : material;
+        return false;
+    }
+    walk[0].material = voxel_is_transparent(medium) ? material : 0u;
+    walk[0].medium = medium;
+    return voxel_advance(walk, volume, number);
+}
+
+// Once voxel_resume has returned false. Rounding may put `t` a little before t_min.
+KERNEL VoxelHit voxel_result(INOUT(VoxelWalk, walk)) {
+    VoxelHit hit = {
+        walk[0].t <= walk[0].t_end, walk[0].t, 0u, walk[0].material, walk[0].entered, ivec3(0), walk[0].steps};
+    if (!hit.found) return hit;
 
     ivec3 flip = voxel_flip(walk[0].mirror);
     uint axis = walk[0].axis;
@@ -217,8 +223,11 @@ KERNEL VoxelHit voxel_result(INOUT(VoxelWalk, walk), VoxelVolume volume) {
 KERNEL VoxelHit voxel_trace(VoxelVolume volume, VoxelRay ray) {
     VoxelWalk walk[1];
     bool going = voxel_begin(walk, volume, ray);
-    while (going) going = voxel_step(walk, volume);
-    return voxel_result(walk, volume);
+    do {
+        while (going) going = voxel_step(walk, volume);
+        going = voxel_resume(walk, volume);
+    } while (going);
+    return voxel_result(walk);
 }
 
 #endif

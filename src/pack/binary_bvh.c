@@ -3,15 +3,14 @@
 #include "base/error.h"
 
 // Of a triangle test, where a wide node's costs 1.
-#define TRIANGLE_COST (getenv("T_COST") ? (float)atof(getenv("T_COST")) : 0.5f)
-// Spatial splits may add this share of references.
-#define SPLIT_SHARE (getenv("T_SPLIT") ? atof(getenv("T_SPLIT")) : 0.3)
+static const float TRIANGLE_COST = 0.6f;
+// Spatial splits may make this many references a triangle.
+enum { MOST_REFERENCES = 2 };
 
 typedef struct {
     const Packed *packed; // Null over instances.
     uint32_t leaf_items;
     float unit; // Of length, so that areas neither overflow nor vanish.
-    float triangle_cost;
 } Build;
 
 static float relative_area(const Build *build, Box box) {
@@ -38,7 +37,7 @@ static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuil
     if (!leaf) return nullptr;
     *leaf =
         (BinaryNode){.box = primitive_box(primitive), .item = primitive->primID, .item_count = 1, .is_wide_leaf = true};
-    for (int i = 0; i < WIDE_CHILDREN - 1; i++) leaf->costs[i] = build->triangle_cost * relative_area(build, leaf->box);
+    for (int i = 0; i < WIDE_CHILDREN - 1; i++) leaf->costs[i] = TRIANGLE_COST * relative_area(build, leaf->box);
     return leaf;
 }
 
@@ -67,8 +66,7 @@ static void finish_node(void *memory, void **children, unsigned, void *user) {
                          .children = {left, right},
                          .item_count = left->item_count + right->item_count};
     float area = relative_area(build, node->box);
-    float as_node = area + share_out(node, WIDE_CHILDREN),
-          as_leaf = area * build->triangle_cost * (float)node->item_count;
+    float as_node = area + share_out(node, WIDE_CHILDREN), as_leaf = area * TRIANGLE_COST * (float)node->item_count;
     node->is_wide_leaf = node->item_count <= build->leaf_items && as_leaf <= as_node;
     node->costs[0] = node->is_wide_leaf ? as_leaf : as_node;
     for (int i = 1; i < WIDE_CHILDREN - 1; i++) {
@@ -120,7 +118,6 @@ static bool build_tree(RTCDevice embree, Build build, Primitives primitives, Bin
     Box whole = box_empty();
     for (size_t i = 0; i < primitives.count; i++) whole = box_join(whole, primitive_box(&primitives.at[i]));
     build.unit = max(max3(box_size(whole)), 1e-30f);
-    build.triangle_cost = TRIANGLE_COST;
 
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
     arguments.bvh = tree->memory = rtcNewBVH(embree);
@@ -145,7 +142,7 @@ static bool build_tree(RTCDevice embree, Build build, Primitives primitives, Bin
 bool binary_tree_over_triangles(RTCDevice embree, const Packed *packed, Range triangles, BinaryTree *tree,
                                 firn_error *error) {
     Primitives primitives;
-    if (!allocate_primitives(&primitives, (size_t)((1 + SPLIT_SHARE) * triangles.count), error)) return false;
+    if (!allocate_primitives(&primitives, MOST_REFERENCES * (size_t)triangles.count, error)) return false;
     primitives.count = triangles.count;
 #pragma omp parallel for if (triangles.count > 20'000)
     for (uint32_t i = 0; i < triangles.count; i++) {

@@ -29,8 +29,7 @@ static void choose_anchor(const firn_transform *relative, const VoxelBox *bounds
 }
 
 static bool pack_volume(Packed *packed, const firn_scene *scene, const VolumePlacement *placement, firn_error *error) {
-    VoxelBox bounds;
-    if (!volume_bounds(placement->volume, &bounds, error)) return false;
+    VoxelBox bounds = placement->cells;
     if (voxel_box_is_empty(&bounds) || transform_determinant(&placement->transform) == 0) return true;
 
     firn_transform relative = packed_relative(packed, &placement->transform);

@@ -1,6 +1,5 @@
 // The second stage of firn's own tree: collapses binary trees into the nodes that kernel/bvh_walk.h describes.
 #include "base/error.h"
-#include "kernel/walk_stack.h"
 #include "pack/binary_bvh.h"
 #include "pack/steps.h"
 
@@ -9,7 +8,7 @@
 enum { OUTLINE_LEVELS = 4 };
 
 // A child's box grows by this share of a cell, for the rounding of the box test.
-static const double CELL_SLACK = 1.0 / 256;
+static const float CELL_SLACK = 1.0f / 256;
 
 typedef struct {
     Packed *packed;
@@ -73,7 +72,7 @@ static BvhNode quantize(Box box, const Children *children) {
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
         if (!children->at[slot]) continue;
         Box child = children->at[slot]->box;
-        vec3 slack = (float)CELL_SLACK + margin / cell;
+        vec3 slack = CELL_SLACK + margin / cell;
         uvec3 low = uvec3(clamp(floor((child.low - origin) / cell - slack), vec3(0.0f), vec3(255.0f)));
         uvec3 high = uvec3(clamp(floor((child.high - origin) / cell + slack) + 1, vec3(0.0f), vec3(255.0f)));
         for (int axis = 0; axis < 3; axis++) {
@@ -189,8 +188,8 @@ static bool build_levels(Packed *packed, RTCDevice embree, uint32_t *mesh_roots,
         ok = binary_tree_over_boxes(embree, boxes, packed->instances.count, &tree, error) &&
              collapse_node(&top, tree.root, 0, 1);
     binary_tree_free(&tree);
-    return ok && (bottom.depth + top.depth <= STACK_ENTRIES ||
-                  error_set(error, "the scene's tree is deeper than %u levels, which is firn's limit", STACK_ENTRIES));
+    return ok && (bottom.depth + top.depth <= BVH_MOST_DEPTH ||
+                  error_set(error, "the scene's tree is deeper than %u levels, which is firn's limit", BVH_MOST_DEPTH));
 }
 
 bool pack_bvh(Packed *packed, firn_error *error) {

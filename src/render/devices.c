@@ -20,24 +20,25 @@ static firn_device *open_cpu(const firn_device_options *options, firn_error *err
     return nullptr;
 }
 
-firn_device *firn_device_open(const firn_device_options *given, firn_error *error) {
-    firn_device_options options = given ? *given : (firn_device_options){};
-    if (options.type > FIRN_DEVICE_VULKAN || options.tracer > FIRN_TRACER_QUERY ||
-        options.schedule > FIRN_SCHEDULE_LOOP) {
+firn_device *firn_device_open(const firn_device_options *options, firn_error *error) {
+    static const firn_device_options DEFAULTS = {};
+    if (!options) options = &DEFAULTS;
+    if (options->type > FIRN_DEVICE_VULKAN || options->tracer > FIRN_TRACER_QUERY ||
+        options->schedule > FIRN_SCHEDULE_LOOP) {
         error_set(error, "the device's type, tracer or schedule is unknown");
         return nullptr;
     }
-    if (options.type == FIRN_DEVICE_CPU) return open_cpu(&options, error);
+    if (options->type == FIRN_DEVICE_CPU) return open_cpu(options, error);
 
     firn_error cause = {};
-    firn_device *device = vulkan_device_open(&options, &cause);
+    firn_device *device = vulkan_device_open(options, &cause);
     if (device) return device;
-    if (options.type == FIRN_DEVICE_VULKAN || (options.tracer != FIRN_TRACER_AUTO && cause.message[0])) {
+    if (options->type == FIRN_DEVICE_VULKAN || (options->tracer != FIRN_TRACER_AUTO && cause.message[0])) {
         *error = cause;
         return nullptr;
     }
     if (cause.message[0]) warning("rendering on the CPU, because %s", cause.message);
-    return open_cpu(&options, error);
+    return open_cpu(options, error);
 }
 
 void firn_device_close(firn_device *device) {

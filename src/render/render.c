@@ -24,17 +24,19 @@ static bool expose(const Shot *shot, const firn_settings *settings, firn_image *
     return ok;
 }
 
-firn_image *firn_render(firn_device *device, const firn_scene *scene, const firn_settings *given, firn_error *error) {
-    firn_settings settings = given ? *given : firn_settings_default();
+firn_image *firn_render(firn_device *device, const firn_scene *scene, const firn_settings *settings,
+                        firn_error *error) {
+    const firn_settings defaults = firn_settings_default();
+    if (!settings) settings = &defaults;
     double start = system_seconds();
     Shot shot;
     firn_image *image = nullptr;
-    if (shot_begin(&shot, device, scene, &settings, error))
-        image = image_create(&settings, shot.view.width, shot.view.height, error);
+    if (shot_begin(&shot, device, scene, settings, error))
+        image = image_create(settings, shot.view.width, shot.view.height, error);
     double ready = system_seconds();
-    bool ok = image && expose(&shot, &settings, image, error);
+    bool ok = image && expose(&shot, settings, image, error);
     shot_end(&shot); // Before the denoiser takes its memory.
-    if (!ok || (settings.denoise == FIRN_ON && !image_denoise(image, error))) {
+    if (!ok || (settings->denoise == FIRN_ON && !image_denoise(image, error))) {
         firn_image_free(image);
         return nullptr;
     }

@@ -44,10 +44,10 @@ firn_material firn_material_default(void) {
 // Exporters overshoot these ranges by rounding and by hand, so a value outside is brought in, not refused.
 static const struct {
     const char *name;
-    size_t offset, count;
+    size_t offset, size;
     float low, high;
 } RANGES[] = {
-#define FIELD(name) #name, offsetof(firn_material, name), sizeof(firn_material){}.name / sizeof(float)
+#define FIELD(name) #name, offsetof(firn_material, name), sizeof(typeof((firn_material){}.name))
     {FIELD(base_color), 0, 1},
     {FIELD(metallic), 0, 1},
     {FIELD(roughness), 0, 1},
@@ -69,7 +69,7 @@ static const struct {
 static bool clamp_parameters(firn_material *material, firn_error *error) {
     for (size_t i = 0; i < COUNT_OF(RANGES); i++) {
         float *values = (float *)((char *)material + RANGES[i].offset);
-        for (size_t k = 0; k < RANGES[i].count; k++) {
+        for (size_t k = 0; k < RANGES[i].size / sizeof *values; k++) {
             if (isnan(values[k])) return error_set(error, "a material's %s is not a number", RANGES[i].name);
             values[k] = fminf(fmaxf(values[k], RANGES[i].low), RANGES[i].high);
         }

@@ -6,7 +6,7 @@
 
 // A wave is as large as this, or as a quarter of the free memory allows. Each round ends with the GPU nearly idle, so
 // larger waves waste less.
-#define MOST_WAVE_PATHS (getenv("T_WAVE") ? 1u << atoi(getenv("T_WAVE")) : 1u << 23)
+enum { MOST_WAVE_PATHS = 1 << 24 };
 // The first wave is small enough for the slowest GPU's watchdog, and a software driver's is smaller still.
 enum { FIRST_WAVE_PATHS = 1 << 18, FIRST_SOFTWARE_PATHS = 1 << 12, MOST_SOFTWARE_PATHS = 1 << 17 };
 enum { PATH_BYTES = 2 * 64 + 24 + 52 + 48 };

@@ -1,6 +1,5 @@
 // The pipelines of a stage, and launching them.
 #include <stdio.h>
-#include <string.h>
 
 #include "vulkan/stage.h"
 
@@ -44,22 +43,12 @@ static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
     bool traces = PASSES[name].traces;
     snprintf(shader, sizeof shader, "%s%s%s", PASSES[name].label, traces ? "_" : "",
              traces ? tracer_name(stage->tracer) : "");
-    uint32_t values[32] = {};
-    memcpy(values, stage->packed->features, sizeof stage->packed->features);
-    for (int i = 20; i < 28; i++) {
-        char key[8];
-        snprintf(key, 8, "T%d", i);
-        values[i] = getenv(key) ? (uint32_t)atoi(getenv(key)) : i == 20 ? 2 : i == 21 ? 64 : 0;
-    }
-    GpuConstants constants = {values, 32};
+    GpuConstants constants = {stage->packed->features, FEATURE_COUNT};
     Pass *pass = &stage->passes[name];
     if (traces && stage->tracer == FIRN_TRACER_PIPELINE)
         return create_ray_pipeline(stage, spirv_find(shader), constants, pass, error);
-    bool ok = gpu_compute_create(stage->context, &(GpuComputeParams){spirv_find(shader), constants, true},
-                                 &pass->compute, error);
-    if (ok && getenv("T_REGS"))
-        fprintf(stderr, "%s:%u ", shader, gpu_pipeline_registers(stage->context, pass->compute));
-    return ok;
+    return gpu_compute_create(stage->context, &(GpuComputeParams){spirv_find(shader), constants, true}, &pass->compute,
+                              error);
 }
 
 bool passes_create(VulkanStage *stage, firn_error *error) {

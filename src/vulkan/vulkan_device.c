@@ -109,7 +109,7 @@ static bool open_context(VulkanDevice *device, const firn_device_options *option
                    : device->tracer == FIRN_TRACER_QUERY  ? GPU_RAYS_QUERY
                                                           : GPU_RAYS_NONE;
     device->context =
-        gpu_context_open(&(GpuContextParams){device->instance, adapter, rays, getenv("T_REGS") != nullptr}, error);
+        gpu_context_open(&(GpuContextParams){.instance = device->instance, .adapter = adapter, .rays = rays}, error);
     return device->context != nullptr;
 }
 

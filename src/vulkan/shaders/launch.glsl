@@ -12,13 +12,6 @@
 #extension GL_EXT_ray_query : require
 #endif
 
-#ifdef TRACER_BVH
-#include "kernel/algebra.h"
-#include "kernel/voxel_node.h"
-shared uint voxel_ancestors[VOXEL_MOST_LEVELS - 1][GROUP_THREADS];
-#define VOXEL_ANCESTOR(walk, slot) voxel_ancestors[slot][gl_LocalInvocationIndex]
-#endif
-
 #include "kernel/wavefront.h"
 
 UNIFORM(1, Wavefront, wave);

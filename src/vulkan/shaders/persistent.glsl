@@ -1,8 +1,9 @@
 // Persistent threads (Aila and Laine 2009) for trace.glsl. Rays differ so much in length that a subgroup would mostly
 // wait for its longest, so once enough of its threads are idle they take new rays.
 
-layout(constant_id = 20) const uint IDLE_EIGHTHS = 2u;
-layout(constant_id = 21) const uint RAYS_AT_ONCE = 64u;
+// A voxel ray costs more to end and to begin, against its steps, so more of them wait to do so together.
+const uint IDLE_EIGHTHS = HAS_BVH ? 2u : 4u;
+const uint RAYS_AT_ONCE = 64u;
 
 // A scene of one volume and nothing else needs no BVH, and its walk can be taken a step at a time instead.
 Walk tree_walk[1];
@@ -20,8 +21,7 @@ bool begin_ray(uint i) {
 bool step_ray() { return HAS_BVH ? walk_step(tree_walk, FOR_SHADOWS) : voxel_step(voxel_walk, voxels); }
 
 void end_ray(uint i) {
-    Hit hit =
-        HAS_BVH ? tree_walk[0].hit : volume_hit(LONE_INSTANCE, ray_in_volume(i), voxel_result(voxel_walk, voxels));
+    Hit hit = HAS_BVH ? tree_walk[0].hit : volume_hit(LONE_INSTANCE, ray_in_volume(i), voxel_result(voxel_walk));
     if (!FOR_SHADOWS) {
         hit_store(wave, i, hit);
     } else {
@@ -37,6 +37,7 @@ void main() {
     bool drained = false, walking = false;
     if (!HAS_BVH) voxels = world.volumes.at[0].voxels;
     while (true) {
+        if (!HAS_BVH && !walking && own != NONE) walking = voxel_resume(voxel_walk, voxels);
         if (!walking && own != NONE) {
             end_ray(own);
             own = NONE;
