@@ -1,15 +1,16 @@
 // firn_speed [--rays] [--meshed] [--SETTING VALUE]... [FILE]...
 //
-// Times path tracing, pass by pass, or with --rays closest-hit traversal alone. --meshed turns voxels into triangles
-// first. Words are taken in order: a setting holds for the files after it. The word "benchmark" stands for the scenes
-// of scenes.txt under FIRN_CORPUS, and "rooms" for the first five of them. Settings start at 1920x1080, 8 bounces and
-// 64 samples.
+// Times path tracing or real-time frames, pass by pass, or with --rays closest-hit traversal alone. --meshed turns
+// voxels into triangles first. Words are taken in order: a setting holds for the files after it. The word "benchmark"
+// stands for the scenes of scenes.txt under FIRN_CORPUS, and "rooms" for the first five of them. Settings start at
+// 1920x1080, 8 bounces and 64 samples.
 #include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/system.h"
+#include "render/realtime.h"
 #include "render/schedule.h"
 #include "support/bounced_rays.h"
 #include "support/greedy_mesh.h"
@@ -40,6 +41,12 @@ static bool sample_for(Bench *bench, const Shot *shot, Goal goal, uint32_t *spp,
     return ok;
 }
 
+static void print_passes(const Stage *stage, uint32_t count, const char *unit) {
+    for (const PassTime *pass = stage->passes; pass < stage->passes + MOST_PASSES; pass++)
+        if (pass->seconds > 0) printf(" %s %.2f", pass->name, 1e3 * pass->seconds / count);
+    if (stage->passes[0].name) printf(" ms a %s", unit);
+}
+
 static bool time_paths(Bench *bench, const Shot *shot, double *rate) {
     Goal goal = goal_from(&bench->settings), warming = goal;
     warming.seconds = WARMING_SECONDS;
@@ -49,9 +56,29 @@ static bool time_paths(Bench *bench, const Shot *shot, double *rate) {
         return false;
     *rate = 1e-6 * spp * shot->view.width * shot->view.height / seconds;
     printf(" %8.2f M samples/s %7.1f M rays/s ", *rate, 1e-6 * (double)shot->stage->rays / seconds);
-    for (const PassTime *pass = shot->stage->passes; pass < shot->stage->passes + MOST_PASSES; pass++)
-        if (pass->seconds > 0) printf(" %s %.2f", pass->name, 1e3 * pass->seconds / spp);
-    if (shot->stage->passes[0].name) printf(" ms a sample");
+    print_passes(shot->stage, spp, "sample");
+    return true;
+}
+
+// The rate is in frames a second. The camera zooms in and out, so that the history is reprojected as it is in the
+// viewer.
+static bool time_frames(Bench *bench, const Shot *shot, double *rate) {
+    Stage *stage = shot->stage;
+    firn_settings warming = bench->settings;
+    warming.time = WARMING_SECONDS;
+    warming.spp = 0;
+    uint32_t warmed, frames = bench->settings.spp;
+    bool ok = realtime_run(stage, &warming, &warmed, &bench->error) && stage->calls->restart(stage, 1, &bench->error);
+    double start = system_seconds();
+    for (uint32_t i = 0; ok && i < frames; i++) {
+        shot->packed->world.camera.half_extent *= i % 2 ? 1.01f : 1 / 1.01f;
+        ok = stage->calls->frame(stage, false, &bench->error);
+    }
+    if (!ok || !stage->calls->finish(stage, &bench->error)) return false;
+    *rate = frames / (system_seconds() - start);
+    printf(" %8.2f ms a frame %5.2f rays a pixel ", 1e3 / *rate,
+           (double)stage->rays / frames / shot->view.width / shot->view.height);
+    print_passes(stage, frames, "frame");
     return true;
 }
 
@@ -106,7 +133,8 @@ static bool time_file(Bench *bench, const char *path) {
         printf("%-20s %-8s build %5.2f s, compile %5.2f s, %6.1f MB:", path_name(path), stage->tracer,
                system_seconds() - start - stage->compile_seconds, stage->compile_seconds,
                1e-6 * (double)stage->scene_bytes);
-        ok = bench->rays_only ? time_rays(bench, &shot, &rate) : time_paths(bench, &shot, &rate);
+        bool frames = bench->settings.mode == FIRN_MODE_REALTIME;
+        ok = (bench->rays_only ? time_rays : frames ? time_frames : time_paths)(bench, &shot, &rate);
         printf("\n");
         fflush(stdout);
     }

@@ -20,6 +20,9 @@ typedef struct {
     const CpuWorkers *workers;
     Packed *packed;
     CpuJob job;
+    uvec2 film_size;
+    Frames frames;
+    vec4 *frame_images;
 } CpuStage;
 
 static const CpuWorkers *best_workers(void) {
@@ -40,6 +43,7 @@ static void destroy(Stage *base) {
     CpuStage *stage = (CpuStage *)base;
     if (stage->job.scene) rtcReleaseScene(stage->job.scene);
     free_film(&stage->job);
+    free(stage->frame_images);
     free(stage);
 }
 
@@ -63,6 +67,7 @@ static bool restart(Stage *base, uint32_t, firn_error *error) {
     size_t pixels = (size_t)view->camera.size.x * view->camera.size.y;
     free_film(&stage->job);
     base->rays = 0;
+    stage->film_size = view->camera.size;
     return (view->settings.mode != MODE_STEPS || pack_bvh(stage->packed, error)) &&
            ALLOCATE(stage->job.sums.at, pixels, error) && ALLOCATE(stage->job.guides.at, pixels, error);
 }
@@ -79,6 +84,33 @@ static bool sample(Stage *base, Batch batch, firn_error *) {
     double start = system_seconds();
     base->rays += stage->workers->sample(&stage->job, batch);
     stage_time_batch(base, batch_size(batch), system_seconds() - start, BATCH_SECONDS, 1u << 24);
+    return true;
+}
+
+static bool reserve_frame_images(CpuStage *stage, size_t pixels, firn_error *error) {
+    free(stage->frame_images);
+    stage->frames.room = 0;
+    if (!ALLOCATE(stage->frame_images, REALTIME_IMAGES * pixels, error)) return false;
+    uint64_t addresses[REALTIME_IMAGES];
+    for (size_t i = 0; i < REALTIME_IMAGES; i++) addresses[i] = (uintptr_t)&stage->frame_images[i * pixels];
+    frames_place(&stage->frames, addresses, pixels);
+    return true;
+}
+
+static bool frame(Stage *base, bool fresh, firn_error *error) {
+    CpuStage *stage = (CpuStage *)base;
+    uvec2 size = stage->packed->world.camera.size;
+    size_t pixels = (size_t)size.x * size.y;
+    bool resized = size.x != stage->film_size.x || size.y != stage->film_size.y;
+    if ((resized && !restart(base, 1, error)) || !pack_blurred_sky(stage->packed, error) ||
+        (pixels > stage->frames.room && !reserve_frame_images(stage, pixels, error)))
+        return false;
+    Realtime *state = &stage->frames.state;
+    frames_advance(&stage->frames, stage->packed, fresh);
+    state->sums = stage->job.sums;
+    state->guides = stage->job.guides;
+    state->blurred_sky.at = stage->packed->blurred_sky.at;
+    base->rays += stage->workers->frame(&stage->job, state);
     return true;
 }
 
@@ -118,6 +150,7 @@ static const DeviceCalls CALLS = {
     .finish = finish,
     .measure = measure,
     .read = read_film,
+    .frame = frame,
     .trace = trace,
     .close = close_device,
 };

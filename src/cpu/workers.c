@@ -1,6 +1,7 @@
 #include "cpu/workers.h"
 
 #include "cpu/lanes.h"
+#include "cpu/realtime_passes.h"
 
 #ifndef CPU_WORKERS
 #define CPU_WORKERS CPU_WORKERS_PLAIN
@@ -20,6 +21,17 @@ static uint64_t sample_tiles(const CpuJob *job, Batch batch) {
 #pragma omp for schedule(dynamic)
         for (uint32_t i = 0; i < batch.tile_count; i++)
             rays += lanes_sample_tile(job->sums, job->guides, job->tiles[batch.first_tile + i], batch);
+    }
+    return rays;
+}
+
+static uint64_t render_frame(const CpuJob *job, const Realtime *state) {
+    uint64_t rays = 0;
+#pragma omp parallel reduction(+ : rays)
+    {
+        join_job(job);
+        realtime = *state;
+        rays += run_realtime_passes();
     }
     return rays;
 }
@@ -54,4 +66,4 @@ static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t c
     }
 }
 
-const CpuWorkers CPU_WORKERS = {sample_tiles, measure_tiles, read_pixels, trace_rays};
+const CpuWorkers CPU_WORKERS = {sample_tiles, render_frame, measure_tiles, read_pixels, trace_rays};

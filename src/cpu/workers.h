@@ -3,6 +3,7 @@
 
 #include "pack/device.h"
 #include "pack/embree.h"
+#include "pack/realtime.h"
 
 typedef struct {
     const Packed *packed;
@@ -15,7 +16,8 @@ typedef struct {
 
 // As in DeviceCalls.
 typedef struct {
-    uint64_t (*sample)(const CpuJob *job, Batch batch); // Returns the number of rays.
+    uint64_t (*sample)(const CpuJob *job, Batch batch);          // Returns the number of rays.
+    uint64_t (*frame)(const CpuJob *job, const Realtime *state); // Likewise.
     void (*measure)(const CpuJob *job, float dark, vec2 *noise);
     void (*read)(const CpuJob *job, vec4 *colors, Guide *guides);
     void (*trace)(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count);

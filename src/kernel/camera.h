@@ -39,4 +39,19 @@ KERNEL Ray camera_ray(vec2 point, vec2 u_lens) {
                     camera.near * slant, min(camera.far * slant, FAR), true);
 }
 
+// A position in the camera's own space, where it looks along -z.
+KERNEL vec3 camera_space(Camera camera, vec3 position) {
+    return affine_normal(camera.to_world, position - affine_origin(camera.to_world));
+}
+
+// The point, in pixels, at which a pinhole shows a position. What is behind it or far aside lies off the picture.
+KERNEL vec2 camera_point(Camera camera, vec3 position) {
+    vec3 seen = camera_space(camera, position);
+    vec2 screen = seen.xy / camera.half_extent;
+    if (camera.projection == PROJECTION_PERSPECTIVE) screen = seen.z < 0.0f ? screen / -seen.z : vec2(FAR);
+    if (camera.projection == PROJECTION_PANORAMA)
+        screen = vec2(atan(seen.x, -seen.z), 2.0f * atan(seen.y, length(seen.xz))) * (1.0f / PI);
+    return (clamp(screen, vec2(-9.0f), vec2(9.0f)) * vec2(0.5f, -0.5f) + 0.5f) * vec2(camera.size);
+}
+
 #endif

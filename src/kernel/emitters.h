@@ -21,6 +21,12 @@ KERNEL LightSample light_none() {
     return none;
 }
 
+KERNEL Ray light_ray(LightSample light, vec3 origin) {
+    vec3 offset = light.target - origin;
+    return ray_make(origin, light.distant ? light.direction : normalize_or(offset, light.direction), 0.0f,
+                    light.distant ? FAR : length(offset) * (1.0f - 2.0f * ROUNDING), false);
+}
+
 KERNEL LightSample lamp_sample(Lamp lamp, vec3 from) {
     vec3 offset = lamp.position.xyz - from;
     float squared = max(dot(offset, offset), 1e-30f);

@@ -222,6 +222,20 @@ STRUCT(Settings) {
     uint padding[3];
 };
 
+// In the order of firn_shadow_filter.
+CONSTANT uint SHADOWS_DENOISE = 0u;
+CONSTANT uint SHADOWS_BLUR = 1u;
+CONSTANT uint SHADOWS_UNFILTERED = 2u;
+
+// Each radius is x + y * distance.
+STRUCT(RealtimeSettings) {
+    vec2 light_radius; // By the distance to the light, which for a sun is 1.
+    vec2 ao_radius;    // By the distance from the camera.
+    float ambient;
+    uint shadow_samples, shadow_filter;
+    uint visibility; // A firn_visibility, for the host.
+};
+
 // Tables that no scene changes. tools/make_tables.c describes them and computes them for the build.
 CONSTANT uint ALBEDO_STEPS = 32u;
 CONSTANT uint GLASS_STEPS = 33u;

@@ -71,6 +71,12 @@ KERNEL void path_cross_haze(INOUT(Path, path), float span, INOUT(Tally, tally)) 
     path[0].throughput *= kept;
 }
 
+KERNEL void path_cross_medium(INOUT(Path, path), Surface surface, Material material, bool from_front, float t) {
+    if (!HAS_GLASS) return;
+    path[0].medium = medium_before(surface, material, from_front, path[0].medium);
+    path[0].throughput *= medium_transmittance(path[0].medium, t - path[0].ray.t_min);
+}
+
 // Where a path stands.
 STRUCT(Stop) {
     Surface surface;
@@ -78,6 +84,12 @@ STRUCT(Stop) {
     vec3 facing;        // The true normal, on the side from which the path came.
     uint medium_beyond; // What it enters if it crosses the surface.
 };
+
+KERNEL Stop stop_make(Path path, Surface surface, Material material, Look look, bool from_front) {
+    Stop stop = {surface, bsdf_make(look, -path.ray.direction), from_front ? surface.normal : -surface.normal,
+                 HAS_GLASS ? medium_beyond(surface, material, from_front, path.medium) : NONE};
+    return stop;
+}
 
 KERNEL Receiver stop_receiver(Stop stop) {
     Receiver receiver = {surface_exit(stop.surface, stop.facing), stop.bsdf.frame.z,
@@ -95,10 +107,7 @@ KERNEL Shadow path_sample_light(Path path, Stop stop, vec2 u, float u_choice) {
     // A shading normal must not let light through a wall, nor hold it back in glass.
     if (crosses != (local.z < 0.0f) || !(light.pdf > 0.0f)) weight = 0.0f;
 
-    vec3 origin = surface_exit(stop.surface, light.direction);
-    vec3 offset = light.target - origin;
-    Ray ray = ray_make(origin, light.distant ? light.direction : normalize_or(offset, light.direction), 0.0f,
-                       light.distant ? FAR : length(offset) * (1.0f - 2.0f * ROUNDING), false);
+    Ray ray = light_ray(light, surface_exit(stop.surface, light.direction));
     Shadow shadow = {ray, path.throughput * response.value * light.radiance * weight,
                      crosses ? stop.medium_beyond : path.medium, light.crosses_solids};
     return shadow;
@@ -193,10 +202,7 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
     Material material = world.materials.at[surface.material];
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
-    if (HAS_GLASS) {
-        path[0].medium = medium_before(surface, material, from_front, path[0].medium);
-        path[0].throughput *= medium_transmittance(path[0].medium, hit.t - path[0].ray.t_min);
-    }
+    path_cross_medium(path, surface, material, from_front, hit.t);
     vec3 emission = surface_emission(surface, material, view);
     if (max3(emission) > 0.0f)
         tally[0].radiance +=
@@ -204,9 +210,7 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
 
     bool spent = path[0].bounces >= world.settings.bounces;
     if (spent && !(HAS_GLASS && has(material.flags, MATERIAL_CLEAR))) return shadow;
-    Stop stop = {surface, bsdf_make(surface_look(surface, material, from_front), view),
-                 from_front ? surface.normal : -surface.normal,
-                 HAS_GLASS ? medium_beyond(surface, material, from_front, path[0].medium) : NONE};
+    Stop stop = stop_make(path[0], surface, material, surface_look(surface, material, from_front), from_front);
     path_leave_guide(path, stop.bsdf, tally);
     Randoms u = sampler_draw(source, step_number + 1u);
     if (!spent && bsdf_rough_odds(stop.bsdf) > 0.0f)

@@ -13,20 +13,25 @@ KERNEL vec2 sky_coordinates(vec3 direction) {
     return globe_coordinates(turned(direction, vec2(world.sky.rotation.x, -world.sky.rotation.y)));
 }
 
-KERNEL vec3 sky_texel(int x, int y) {
-    uint row = wrap_texel(y, world.sky.size.y, WRAP_CLAMP);
-    uint i = 3u * (row * world.sky.size.x + wrap_texel(x, world.sky.size.x, WRAP_REPEAT));
-    return vec3(world.sky.radiance.at[i], world.sky.radiance.at[i + 1u], world.sky.radiance.at[i + 2u]);
+KERNEL vec3 map_texel(Floats map, uint first, uvec2 size, int x, int y) {
+    uint i = 3u * (first + wrap_texel(y, size.y, WRAP_CLAMP) * size.x + wrap_texel(x, size.x, WRAP_REPEAT));
+    return vec3(map.at[i], map.at[i + 1u], map.at[i + 2u]);
+}
+
+// Looks up an equirectangular map that starts at the texel `first`.
+KERNEL vec3 map_radiance(Floats map, uint first, uvec2 size, vec2 uv) {
+    vec2 point = uv * vec2(ivec2(size)) - 0.5f;
+    ivec2 at = ivec2(floor(point));
+    vec2 fraction = fract(point);
+    vec3 top = mix(map_texel(map, first, size, at.x, at.y), map_texel(map, first, size, at.x + 1, at.y), fraction.x);
+    vec3 bottom =
+        mix(map_texel(map, first, size, at.x, at.y + 1), map_texel(map, first, size, at.x + 1, at.y + 1), fraction.x);
+    return mix(top, bottom, fraction.y);
 }
 
 KERNEL vec3 sky_radiance(vec2 uv) {
     if (world.sky.size.x == 0u) return vec3(0.0f);
-    vec2 point = uv * vec2(ivec2(world.sky.size)) - 0.5f;
-    ivec2 texel = ivec2(floor(point));
-    vec2 fraction = fract(point);
-    vec3 top = mix(sky_texel(texel.x, texel.y), sky_texel(texel.x + 1, texel.y), fraction.x);
-    vec3 bottom = mix(sky_texel(texel.x, texel.y + 1), sky_texel(texel.x + 1, texel.y + 1), fraction.x);
-    return mix(top, bottom, fraction.y) * world.sky.strength;
+    return map_radiance(world.sky.radiance, 0u, world.sky.size, uv) * world.sky.strength;
 }
 
 KERNEL uint sky_row_start(uint row) { return world.sky.size.y + 1u + row * (world.sky.size.x + 1u); }
@@ -64,10 +69,8 @@ KERNEL SkySample sky_sample(vec2 u) {
     vec3 row = sky_search(0u, world.sky.size.y, u.y);
     vec3 column = sky_search(sky_row_start(CAST(uint, row.x)), world.sky.size.x, u.x);
     vec2 uv = vec2(column.x + column.y, row.x + row.y) / vec2(world.sky.size);
-    vec2 around = unit_circle(uv.x - 0.5f);
-    vec2 down = unit_circle(0.5f * uv.y);
-    SkySample drawn = {turned(vec3(around.x * down.y, down.x, around.y * down.y), world.sky.rotation), uv,
-                       sky_density(row.z * column.z, down.y)};
+    vec3 direction = globe_direction(uv);
+    SkySample drawn = {turned(direction, world.sky.rotation), uv, sky_density(row.z * column.z, length(direction.xz))};
     return drawn;
 }
 

@@ -23,6 +23,12 @@ KERNEL vec2 globe_coordinates(vec3 direction) {
     return vec2(0.5f + longitude * (0.5f / PI), atan(length(direction.xz), direction.y) * (1.0f / PI));
 }
 
+KERNEL vec3 globe_direction(vec2 coordinates) {
+    vec2 around = unit_circle(coordinates.x - 0.5f);
+    vec2 down = unit_circle(0.5f * coordinates.y);
+    return vec3(around.x * down.y, down.x, around.y * down.y);
+}
+
 // Seen from outside, a texture runs from left to right against the map's longitude.
 KERNEL vec4 sphere_uvs(vec3 point) {
     vec2 globe = globe_coordinates(point);

@@ -13,7 +13,7 @@ typedef struct {
     double seconds;
 } PassTime;
 
-enum { MOST_PASSES = 8 };
+enum { MOST_PASSES = 20 };
 
 typedef struct {
     // `packed` outlives the stage.
@@ -33,9 +33,10 @@ typedef struct {
     // Each pixel's means. `guides` may be null.
     bool (*read)(Stage *stage, vec4 *colors, Guide *guides, firn_error *error);
 
-    // Renders one real-time frame from the packed scene's camera and settings as they stand, and may return before it
-    // is done. It replaces what the film holds with one sample a pixel. The frames before it count too, unless it is
-    // `fresh`, as it must be after any change to the scene or its lights, or the size or the settings have changed.
+    // In real-time mode, renders one frame from the packed scene's camera and settings as they stand, and may return
+    // before it is done. It replaces what the film holds with one sample a pixel. The frames before it count too,
+    // unless it is `fresh`, as it must be after any change to the scene or its lights, or the size or the settings have
+    // changed.
     bool (*frame)(Stage *stage, bool fresh, firn_error *error);
 
     // The closest hit of each ray, for tests and benchmarks. `seconds` is the time of traversal alone.

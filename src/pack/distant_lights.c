@@ -70,6 +70,7 @@ static void fill_odds(const RadianceMap *map, float mean, float *odds) {
 static bool pack_sky_odds(Packed *packed, const RadianceMap *map, firn_error *error) {
     double *row_sums;
     if (!ALLOCATE(row_sums, map->height, error)) return false;
+    packed->blurred_sky.count = 0;
     double mean = mean_above(map, 0, row_sums);
     double bright = mean_above(map, BRIGHT_MULTIPLE * mean, row_sums);
     free(row_sums);

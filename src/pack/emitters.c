@@ -10,6 +10,7 @@ enum { MOST_TEXTURE_SAMPLES = 256 };
 bool add_emitter(Packed *packed, Lights *lights, Emitter emitter, LightBounds bounds, firn_error *error) {
     bounds.emitter = (uint32_t)packed->emitters.count;
     bounds.power = min(bounds.power, FAR);
+    if (emitter.instance != NONE) packed->glow += (double)bounds.power;
     return list_push(&packed->emitters, error, emitter) && list_push(lights, error, bounds);
 }
 
@@ -131,6 +132,7 @@ static bool add_mesh(Packed *packed, Lights *lights, PackedMesh mesh, firn_error
 
 bool pack_emitters(Packed *packed, const firn_scene *scene, firn_error *error) {
     packed_bind(packed);
+    packed->glow = 0;
     Lights lights = {};
     bool ok = true;
     for (size_t i = 0; ok && i < packed->meshes.count; i++) ok = add_mesh(packed, &lights, packed->meshes.at[i], error);

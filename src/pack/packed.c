@@ -17,6 +17,7 @@ void packed_free(Packed *packed) {
 #define FREE(Element, name) free(packed->name.at);
     PACKED_ARRAYS(FREE)
 #undef FREE
+    free(packed->blurred_sky.at);
     free(packed->meshes.at);
     free(packed->volume_sources.at);
     free(packed->sky_odds.at);
@@ -24,8 +25,8 @@ void packed_free(Packed *packed) {
 }
 
 // Floats are finest near zero, so zero goes to the point of the scene that is nearest to the camera.
-static void choose_origin(Packed *packed, const firn_scene *scene, const View *view) {
-    Bounds bounds = scene_bounds(scene);
+static void choose_origin(Packed *packed, const View *view) {
+    Bounds bounds = packed->bounds;
     for (int i = 0; i < 3; i++) {
         double eye = view->transform.rows[i][3];
         packed->origin[i] = bounds_is_empty(&bounds) ? eye : fmin(fmax(eye, bounds.min[i]), bounds.max[i]);
@@ -55,7 +56,8 @@ Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const
                    const Environment *environment, firn_error *error) {
     Packed *packed;
     if (!ALLOCATE(packed, 1, error)) return nullptr;
-    choose_origin(packed, scene, view);
+    packed->bounds = scene_bounds(scene);
+    choose_origin(packed, view);
     if (!pack_materials(packed, scene, error) || !pack_meshes(packed, scene, error) ||
         !pack_spheres(packed, scene, error) || !pack_volumes(packed, scene, error) ||
         !pack_distant_lights(packed, scene, environment, error) || !pack_emitters(packed, scene, error)) {

@@ -46,7 +46,13 @@ typedef struct {
     World world; // With the host's addresses.
     uint32_t features[FEATURE_COUNT];
     double origin[3]; // In the scene's coordinates.
+    Bounds bounds;    // Likewise.
     bool culls;       // Some material is MATERIAL_CULLED.
+
+    // For real-time mode.
+    RealtimeSettings realtime;
+    List(float) blurred_sky; // Empty until it is needed.
+    double glow;             // Luminance times area, summed over the glowing surfaces.
 
 #define DECLARE(Element, name) List(Element) name;
     PACKED_ARRAYS(DECLARE)

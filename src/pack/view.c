@@ -3,6 +3,7 @@
 
 static_assert(FIRN_ORTHOGRAPHIC == PROJECTION_ORTHOGRAPHIC && FIRN_PANORAMA == PROJECTION_PANORAMA);
 static_assert(FIRN_MODE_ALBEDO == MODE_ALBEDO && FIRN_MODE_SLICE == MODE_SLICE);
+static_assert(FIRN_SHADOWS_BLUR == SHADOWS_BLUR && FIRN_SHADOWS_UNFILTERED == SHADOWS_UNFILTERED);
 
 // In pixels. Blackman-Harris is as wide as in Cycles, and the Gaussian, with a deviation of half a pixel, as in
 // Mitsuba.
@@ -31,6 +32,18 @@ static void invert_filter(firn_filter filter, float offsets[static FILTER_STEPS 
     offsets[FILTER_STEPS] = -offsets[0];
 }
 
+static RealtimeSettings realtime_settings(const firn_settings *settings) {
+    const float ambient = 0.2f, light_share = 0.02f, ao_share = 0.25f; // The defaults.
+    return (RealtimeSettings){
+        .light_radius = isnan(settings->light_radius) ? vec2(0, light_share) : vec2((float)settings->light_radius, 0),
+        .ao_radius = isnan(settings->ao_radius) ? vec2(0, ao_share) : vec2((float)settings->ao_radius, 0),
+        .ambient = isnan(settings->ambient) ? ambient : (float)settings->ambient,
+        .shadow_samples = settings->light_radius == 0 ? 1 : max(settings->shadow_samples, 1u),
+        .shadow_filter = settings->shadow_filter,
+        .visibility = settings->visibility,
+    };
+}
+
 void pack_view(Packed *packed, const firn_settings *settings, const View *view) {
     firn_transform relative = packed_relative(packed, &view->transform);
     invert_filter(settings->filter, packed->filter_offsets);
@@ -45,6 +58,7 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
         .filter_offsets = {packed->filter_offsets},
         .projection = view->projection,
     };
+    packed->realtime = realtime_settings(settings);
     packed->world.settings.seed = settings->seed;
     packed->world.settings.bounces = settings->bounces;
     packed->world.settings.mode = settings->mode;

@@ -4,6 +4,7 @@
 
 #include "base/system.h"
 #include "render/image.h"
+#include "render/realtime.h"
 #include "render/schedule.h"
 #include "render/shot.h"
 
@@ -13,9 +14,11 @@ static bool expose(const Shot *shot, const firn_settings *settings, firn_image *
     Stage *stage = shot->stage;
     firn_stats *stats = &image->stats;
     double start = system_seconds();
-    bool ok =
-        schedule_run(stage, uvec2(image->width, image->height), goal_from(settings), settings, &stats->spp, error) &&
-        stage->calls->read(stage, (vec4 *)image->rgba, (Guide *)image->guides, error);
+    uvec2 size = uvec2(image->width, image->height);
+    bool ok = settings->mode == FIRN_MODE_REALTIME
+                  ? realtime_run(stage, settings, &stats->spp, error)
+                  : schedule_run(stage, size, goal_from(settings), settings, &stats->spp, error);
+    ok = ok && stage->calls->read(stage, (vec4 *)image->rgba, (Guide *)image->guides, error);
     stats->seconds.render = system_seconds() - start;
     stats->seconds.compile = stage->compile_seconds;
     stats->tracer = stage->tracer;

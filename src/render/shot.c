@@ -16,7 +16,8 @@ bool shot_begin(Shot *shot, firn_device *device, const firn_scene *scene, const 
         return false;
     shot->packed = pack_scene(scene, settings, &shot->view, &shot->environment, error);
     shot->stage = shot->packed ? device->calls->create(device, shot->packed, error) : nullptr;
-    return shot->stage && device->calls->restart(shot->stage, goal_from(settings).most_samples, error);
+    uint32_t most_samples = settings->mode == FIRN_MODE_REALTIME ? 1 : goal_from(settings).most_samples;
+    return shot->stage && device->calls->restart(shot->stage, most_samples, error);
 }
 
 void shot_end(Shot *shot) {

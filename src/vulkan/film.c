@@ -82,8 +82,9 @@ bool film_restart(Stage *base, uint32_t most_samples, firn_error *error) {
     bool software = stage->context->adapter.type == GPU_SOFTWARE;
     stage->wave.capacity = wave_capacity(stage, tile_count * TILE_PIXELS * most_samples);
     base->batch_paths = min(stage->wave.capacity, CAST(uint, software ? FIRST_SOFTWARE_PATHS : FIRST_WAVE_PATHS));
-    return (stage->schedule == FIRN_SCHEDULE_LOOP || reserve_queues(stage, error)) && upload_view(stage, error) &&
-           gpu_wait_all(stage->commands, error);
+    bool loops = stage->schedule == FIRN_SCHEDULE_LOOP && stage->packed->world.settings.mode != MODE_REALTIME;
+    stage->rounds = 0;
+    return (loops || reserve_queues(stage, error)) && upload_view(stage, error) && gpu_wait_all(stage->commands, error);
 }
 
 bool film_choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *error) {

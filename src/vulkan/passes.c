@@ -1,6 +1,7 @@
 // The pipelines of a stage, and launching them.
 #include <stdio.h>
 
+#include "base/system.h"
 #include "vulkan/stage.h"
 
 static const struct {
@@ -11,15 +12,22 @@ static const struct {
     [PASS_SHADE] = {"shade", false},       [PASS_SHADOW] = {"shadow", true},
     [PASS_GLAZED] = {"glazed", true},      [PASS_ACCUMULATE] = {"accumulate", false},
     [PASS_LOOP] = {"loop", true},          [PASS_MEASURE] = {"measure", false},
-    [PASS_RESOLVE] = {"resolve", false},
+    [PASS_RESOLVE] = {"resolve", false},   [PASS_CAMERA] = {"camera", false},
+    [PASS_GBUFFER] = {"gbuffer", false},   [PASS_OCCLUSION] = {"occlusion", false},
+    [PASS_LIGHTS] = {"lights", false},     [PASS_REQUEUE] = {"requeue", false},
+    [PASS_HISTORY] = {"history", false},   [PASS_FILTER] = {"filter", false},
+    [PASS_COMPOSE] = {"compose", false},   [PASS_ANTIALIAS] = {"antialias", false},
 };
 
 const char *pass_label(PassName name) { return PASSES[name].label; }
 
-static bool is_needed(const VulkanStage *stage, PassName name) {
-    if (name == PASS_MEASURE || name == PASS_RESOLVE) return true;
-    if (name == PASS_GLAZED && !stage->packed->features[FEATURE_GLASS]) return false;
-    return (name == PASS_LOOP) == (stage->schedule == FIRN_SCHEDULE_LOOP);
+PassSet passes_for_mode(const VulkanStage *stage) {
+    PassSet film = 1u << PASS_MEASURE | 1u << PASS_RESOLVE;
+    PassSet rays = 1u << PASS_TRACE | 1u << PASS_SHADOW | stage->packed->features[FEATURE_GLASS] << PASS_GLAZED;
+    PassSet frame = (1u << PASS_MEASURE) - (1u << PASS_CAMERA);
+    if (stage->packed->world.settings.mode == MODE_REALTIME) return 1u << PASS_RESOLVE | rays | frame;
+    if (stage->schedule == FIRN_SCHEDULE_LOOP) return film | 1u << PASS_LOOP;
+    return film | rays | 1u << PASS_GENERATE | 1u << PASS_SHADE | 1u << PASS_ACCUMULATE;
 }
 
 static bool create_ray_pipeline(const VulkanStage *stage, Spirv generation, GpuConstants constants, Pass *pass,
@@ -51,16 +59,22 @@ static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
                               error);
 }
 
-bool passes_create(VulkanStage *stage, firn_error *error) {
+bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
+    for (int name = 0; name < PASS_COUNT; name++)
+        if (stage->passes[name].compute || stage->passes[name].rays.handle) wanted &= ~(1u << name);
+    if (wanted == 0) return true;
+    double start = system_seconds();
     bool created[PASS_COUNT];
     firn_error errors[PASS_COUNT];
 #pragma omp parallel for schedule(dynamic)
     for (int name = 0; name < PASS_COUNT; name++)
-        created[name] = !is_needed(stage, name) || create_pass(stage, name, &errors[name]);
+        created[name] = !has(wanted, 1u << name) || create_pass(stage, name, &errors[name]);
+    stage->base.compile_seconds += system_seconds() - start;
     for (int name = 0; name < PASS_COUNT; name++) {
         GpuRayPipeline *rays = &stage->passes[name].rays;
+        bool uploads = has(wanted, 1u << name) && rays->handle;
         if (!created[name]) *error = errors[name];
-        if (!created[name] || (rays->handle && !gpu_ray_pipeline_upload(&stage->staging, rays, error))) return false;
+        if (!created[name] || (uploads && !gpu_ray_pipeline_upload(&stage->staging, rays, error))) return false;
     }
     return true;
 }
@@ -70,6 +84,11 @@ void passes_destroy(VulkanStage *stage) {
         gpu_pipeline_destroy(stage->context, &stage->passes[name].compute);
         gpu_ray_pipeline_destroy(stage->context, &stage->passes[name].rays);
     }
+}
+
+void pass_end(VulkanStage *stage, PassName name) {
+    gpu_mark(stage->commands, name);
+    gpu_barrier(stage->commands);
 }
 
 void pass_run(VulkanStage *stage, PassName name, const Launch *launch, uint32_t count) {

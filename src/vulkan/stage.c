@@ -1,7 +1,5 @@
 #include "vulkan/stage.h"
 
-#include "base/system.h"
-
 static void destroy(Stage *base) {
     VulkanStage *stage = (VulkanStage *)base;
     if (stage->commands) {
@@ -9,6 +7,7 @@ static void destroy(Stage *base) {
         passes_destroy(stage);
         gpu_top_level_destroy(&stage->top_level);
         gpu_bottom_levels_destroy(&stage->bottom_levels);
+        gpu_arena_clear(&stage->frame_memory);
         gpu_arena_clear(&stage->film_memory);
         gpu_arena_clear(&stage->scene_memory);
         for (int i = 0; i < GPU_UNIFORM_BINDINGS; i++) gpu_buffer_destroy(stage->context, &stage->uniforms[i]);
@@ -19,7 +18,7 @@ static void destroy(Stage *base) {
 }
 
 static bool create_uniforms(VulkanStage *stage, firn_error *error) {
-    const size_t sizes[GPU_UNIFORM_BINDINGS] = {sizeof(World), sizeof(Wavefront)};
+    const size_t sizes[GPU_UNIFORM_BINDINGS] = {sizeof(World), sizeof(Wavefront), sizeof(Realtime)};
     for (uint32_t i = 0; i < GPU_UNIFORM_BINDINGS; i++) {
         if (!gpu_buffer_create(stage->context, GPU_MEMORY_DEVICE, sizes[i], &stage->uniforms[i], error)) return false;
         gpu_set_uniforms(stage->context, i, &stage->uniforms[i]);
@@ -29,17 +28,14 @@ static bool create_uniforms(VulkanStage *stage, firn_error *error) {
 
 static bool set_up(VulkanStage *stage, firn_error *error) {
     stage->staging.commands = stage->commands;
-    stage->scene_memory.staging = stage->film_memory.staging = &stage->staging;
+    stage->scene_memory.staging = stage->film_memory.staging = stage->frame_memory.staging = &stage->staging;
     bool own_tree = stage->tracer == FIRN_TRACER_BVH;
     if (!create_uniforms(stage, error) || (own_tree && !pack_bvh(stage->packed, error)) ||
         !upload_scene(stage, error) || (!own_tree && !structures_build(stage, error)))
         return false;
     stage->base.scene_bytes =
         stage->scene_memory.bytes + stage->bottom_levels.arena.bytes + stage->top_level.buffer.size;
-    double start = system_seconds();
-    bool ok = passes_create(stage, error);
-    stage->base.compile_seconds = system_seconds() - start;
-    return ok;
+    return passes_require(stage, passes_for_mode(stage), error);
 }
 
 static Stage *create(firn_device *base, Packed *packed, firn_error *error) {
@@ -68,6 +64,7 @@ const DeviceCalls VULKAN_CALLS = {
     .finish = waves_finish,
     .measure = film_measure,
     .read = film_read,
+    .frame = frame_render,
     .trace = waves_trace,
     .close = vulkan_device_close,
 };

@@ -5,9 +5,10 @@
 //   passes.c      a pipeline for each pass, specialised to the scene
 //   film.c        the film and the wavefront's queues; reading the picture back
 //   waves.c       the commands for a batch, in either schedule
+//   frame.c       the commands for a real-time frame
 #pragma once
 
-#include "kernel/wavefront.h"
+#include "pack/realtime.h"
 #include "vulkan/rhi/gpu_ray_pipeline.h"
 #include "vulkan/rhi/gpu_top_level.h"
 #include "vulkan/vulkan_device.h"
@@ -21,10 +22,22 @@ typedef enum {
     PASS_GLAZED,
     PASS_ACCUMULATE,
     PASS_LOOP,
+    PASS_CAMERA, // From here on, real-time mode's.
+    PASS_GBUFFER,
+    PASS_OCCLUSION,
+    PASS_LIGHTS,
+    PASS_REQUEUE,
+    PASS_HISTORY,
+    PASS_FILTER,
+    PASS_COMPOSE,
+    PASS_ANTIALIAS,
     PASS_MEASURE,
     PASS_RESOLVE,
     PASS_COUNT
 } PassName;
+
+// A bit for each PassName.
+typedef uint32_t PassSet;
 
 // One of the two, or neither where the stage does not need the pass.
 typedef struct {
@@ -61,6 +74,10 @@ typedef struct {
         GpuTicket ticket;
         uint32_t paths;
     } waves[GPU_SUBMISSIONS + 1]; // The latest, by their tickets.
+
+    Frames frames;
+    GpuArena frame_memory;
+    GpuRange blurred_sky;
 } VulkanStage;
 
 extern const DeviceCalls VULKAN_CALLS;
@@ -84,9 +101,14 @@ extern const DeviceCalls VULKAN_CALLS;
 
 [[nodiscard]] bool structures_build(VulkanStage *stage, firn_error *error);
 
-[[nodiscard]] bool passes_create(VulkanStage *stage, firn_error *error);
+// Those that the packed scene's mode, as it stands, runs.
+PassSet passes_for_mode(const VulkanStage *stage);
+// Compiles those that are not there yet.
+[[nodiscard]] bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error);
 void passes_destroy(VulkanStage *stage);
 const char *pass_label(PassName name);
+// Follows a pass, whose time then counts for `name`.
+void pass_end(VulkanStage *stage, PassName name);
 // Runs a pass with a thread for each of `count` items, or for each item of a queue.
 void pass_run(VulkanStage *stage, PassName name, const Launch *launch, uint32_t count);
 void pass_run_queue(VulkanStage *stage, PassName name, const Launch *launch, uint32_t kind);
@@ -96,6 +118,7 @@ void pass_run_queue(VulkanStage *stage, PassName name, const Launch *launch, uin
 [[nodiscard]] bool film_choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *error);
 [[nodiscard]] bool film_measure(Stage *base, float dark, vec2 *noise, firn_error *error);
 [[nodiscard]] bool film_read(Stage *base, vec4 *colors, Guide *guides, firn_error *error);
+[[nodiscard]] bool frame_render(Stage *base, bool fresh, firn_error *error);
 [[nodiscard]] bool waves_sample(Stage *base, Batch batch, firn_error *error);
 [[nodiscard]] bool waves_finish(Stage *base, firn_error *error);
 [[nodiscard]] bool waves_trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, double *seconds,

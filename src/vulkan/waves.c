@@ -6,27 +6,22 @@
 // Far below the two seconds after which a desktop resets its GPU, and short enough that it can draw in between.
 static const double WAVE_SECONDS = 0.06;
 
-static void end_pass(VulkanStage *stage, PassName name) {
-    gpu_mark(stage->commands, name);
-    gpu_barrier(stage->commands);
-}
-
 static void record_round(VulkanStage *stage, const Launch *launch) {
     pass_run_queue(stage, PASS_TRACE, launch, QUEUE_PATHS);
-    end_pass(stage, PASS_TRACE);
+    pass_end(stage, PASS_TRACE);
     pass_run_queue(stage, PASS_SHADE, launch, QUEUE_PATHS);
-    end_pass(stage, PASS_SHADE);
+    pass_end(stage, PASS_SHADE);
     pass_run_queue(stage, PASS_SHADOW, launch, QUEUE_SHADOWS);
-    end_pass(stage, PASS_SHADOW);
+    pass_end(stage, PASS_SHADOW);
     if (!stage->packed->features[FEATURE_GLASS]) return;
     pass_run_queue(stage, PASS_GLAZED, launch, QUEUE_GLAZED);
-    end_pass(stage, PASS_GLAZED);
+    pass_end(stage, PASS_GLAZED);
 }
 
 static void record_wave(VulkanStage *stage, Batch batch) {
     Launch launch = {.batch = batch};
     pass_run(stage, PASS_GENERATE, &launch, batch_size(batch));
-    end_pass(stage, PASS_GENERATE);
+    pass_end(stage, PASS_GENERATE);
     for (; launch.round < stage->rounds; launch.round++) record_round(stage, &launch);
     pass_run(stage, PASS_ACCUMULATE, &launch, batch.tile_count * TILE_PIXELS);
     gpu_mark(stage->commands, PASS_ACCUMULATE);
@@ -43,7 +38,7 @@ static void learn_from_finished_wave(VulkanStage *stage) {
 
 bool waves_sample(Stage *base, Batch batch, firn_error *error) {
     VulkanStage *stage = (VulkanStage *)base;
-    if (!gpu_begin(stage->commands, error)) return false;
+    if (!passes_require(stage, passes_for_mode(stage), error) || !gpu_begin(stage->commands, error)) return false;
     if (stage->schedule == FIRN_SCHEDULE_LOOP) {
         pass_run(stage, PASS_LOOP, &(Launch){.batch = batch}, batch.tile_count * TILE_PIXELS);
         gpu_mark(stage->commands, PASS_LOOP);

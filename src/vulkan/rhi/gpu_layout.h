@@ -1,10 +1,10 @@
-// The layout of every pipeline: uniform buffers at bindings 0 and 1 of set 0, and push constants. Shaders reach all
+// The layout of every pipeline: uniform buffers at bindings 0 to 2 of set 0, and push constants. Shaders reach all
 // else, acceleration structures too, by device address.
 #pragma once
 
 #include "vulkan/rhi/gpu_commands.h"
 
-enum { GPU_UNIFORM_BINDINGS = 2, GPU_PUSH_SIZE = 128 };
+enum { GPU_UNIFORM_BINDINGS = 3, GPU_PUSH_SIZE = 128 };
 
 // Points a binding at a whole buffer. The GPU must be idle, with no pipeline bound in an open submission.
 void gpu_set_uniforms(GpuContext *context, uint32_t binding, const GpuBuffer *buffer);

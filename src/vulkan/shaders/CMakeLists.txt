@@ -2,6 +2,12 @@ foreach(pass generate shade accumulate measure resolve)
   firn_add_shader(firn ${pass} ${pass}.comp)
 endforeach()
 
+foreach(pass camera gbuffer requeue history filter compose antialias)
+  firn_add_shader(firn ${pass} realtime/${pass}.comp)
+endforeach()
+firn_add_shader(firn occlusion realtime/rays.comp DEFINES RAY=RAY_OCCLUSION)
+firn_add_shader(firn lights realtime/rays.comp DEFINES RAY=launch.round)
+
 # A pass that traces rays is named PASS_TRACER.
 foreach(tracer bvh pipeline query)
   string(TOUPPER TRACER_${tracer} chosen)

@@ -2,13 +2,6 @@
 // Adds a wave's samples to the film, a thread a pixel, and empties the queues for the next wave.
 #include "launch.glsl"
 
-void empty_queues() {
-    for (uint queue = thread_index(); queue < wave.queue_count; queue += GROUP_THREADS) {
-        if (queue % QUEUES_A_ROUND != QUEUE_GLAZED) count_rays(queue_length(queue));
-        wave.queues.at[queue] = queue_holding(0u);
-    }
-}
-
 void main() {
     if (gl_WorkGroupID.x == 0u) empty_queues();
     uint tile = thread_index() / TILE_PIXELS;

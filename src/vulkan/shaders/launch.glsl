@@ -58,3 +58,15 @@ void count_rays(uint rays) {
     if (rays > 0u && atomicAdd(wave.ray_counts.at[low], rays) + rays < rays)
         atomicAdd(wave.ray_counts.at[low + 1u], 1u);
 }
+
+void queue_path(uint round, Path path, uint slot) {
+    path_store(wave, round_start(round) + queue_push(queue_of(round, QUEUE_PATHS)), path, slot);
+}
+
+// One group's threads do this together. It counts the rays that the queues held.
+void empty_queues() {
+    for (uint queue = thread_index(); queue < wave.queue_count; queue += GROUP_THREADS) {
+        if (queue % QUEUES_A_ROUND != QUEUE_GLAZED) count_rays(queue_length(queue));
+        wave.queues.at[queue] = queue_holding(0u);
+    }
+}

@@ -16,8 +16,5 @@ void main() {
     if (guides) wave.slot_guides.at[slot] = guide_add(wave.slot_guides.at[slot], tally[0].guide);
     if (max3(shadow.radiance) > 0.0f)
         shadow_store(wave, queue_push(queue_of(launch.round, QUEUE_SHADOWS)), shadow, slot);
-    if (path[0].alive) {
-        uint next = launch.round + 1u;
-        path_store(wave, round_start(next) + queue_push(queue_of(next, QUEUE_PATHS)), path[0], slot);
-    }
+    if (path[0].alive) queue_path(launch.round + 1u, path[0], slot);
 }

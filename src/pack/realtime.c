@@ -1,0 +1,108 @@
+#include "pack/realtime.h"
+
+#include <string.h>
+
+#include "kernel/realtime/picture.h"
+
+// A moving camera's picture is about the mean of this many frames.
+enum { AVERAGED_MOVING = 10 };
+
+// Walls that reflect half their light give back, over all bounces, as much as first fell on them (Cohen et al. 1988,
+// "A Progressive Refinement Approach to Fast Radiosity Image Generation"). The fill is that much at this ambient share.
+static const float AMBIENT_OF_FULL_FILL = 0.2f;
+
+void frames_place(Frames *frames, const uint64_t addresses[static REALTIME_IMAGES], size_t room) {
+    Realtime *state = &frames->state;
+    const uint64_t *next = addresses;
+#define PLACE(image) (state->image.at = (typeof(state->image.at))(uintptr_t)*next++)
+    PLACE(places);
+    PLACE(places_before);
+    PLACE(radiance);
+    PLACE(sky_light);
+    PLACE(picture);
+    PLACE(picture_before);
+    for (size_t i = 0; i < COUNT_OF(state->key_lights); i++) PLACE(key_lights[i]);
+    for (size_t i = 0; i < COUNT_OF(state->arrived); i++) PLACE(arrived[i]);
+    for (size_t i = 0; i < COUNT_OF(state->signals); i++) {
+        PLACE(signals[i].visibility);
+        PLACE(signals[i].sampled);
+    }
+#undef PLACE
+    frames->room = room;
+    frames->camera = (Camera){};
+}
+
+static void turn_history(Realtime *state) {
+    const Realtime before = *state;
+    state->places = before.places_before;
+    state->places_before = before.places;
+    state->picture = before.picture_before;
+    state->picture_before = before.picture;
+    state->signals[0] = before.signals[2];
+    state->signals[2] = before.signals[0];
+}
+
+// The R2 sequence (Roberts 2018), which starts at the pixel's centre, spread as the pixel filter is.
+static vec2 frame_jitter(uint32_t frame) {
+    uvec2 turns = 0x80000000u + frame * uvec2(0xc13fa9a9u, 0x91e10da5u);
+    vec2 u = vec2(turns >> 8u) / 16777216.0f;
+    return frame == 0 ? vec2(0.0f) : vec2(filter_offset(u.x), filter_offset(u.y));
+}
+
+static vec2 pixel_size(const Camera *camera) {
+    float size = (camera->projection == PROJECTION_PANORAMA ? PI : 2 * camera->half_extent.y) / (float)camera->size.y;
+    return camera->projection == PROJECTION_ORTHOGRAPHIC ? vec2(size, 0) : vec2(0, size);
+}
+
+static bool has_glass_or_mirrors(const Packed *packed) {
+    for (const Material *material = packed->materials.at; material < packed->materials.at + packed->materials.count;
+         material++) {
+        bool varies = has(material->textured, 1u << SLOT_METALLIC_ROUGHNESS);
+        if (material->transmission > 0 || is_mirror(material->metallic, varies ? 0 : material->roughness)) return true;
+    }
+    return false;
+}
+
+// The walls are taken to be those of the box around the scene.
+static float fill_radiance(const Packed *packed) {
+    dvec3 size = dvec3_load(packed->bounds.max) - dvec3_load(packed->bounds.min);
+    double area = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
+    return packed->glow > 0 && area > 0 ? (float)(packed->glow / area) * packed->realtime.ambient / AMBIENT_OF_FULL_FILL
+                                        : 0;
+}
+
+// Suns come first. Lamps are key lights only if they all fit, since a few among many would gain nothing.
+static void choose_lights(Realtime *state, const Packed *packed) {
+    uint32_t suns = packed->world.sun_count, lamps = (uint32_t)packed->lamps.count;
+    state->key_suns = min(suns, MOST_KEY_LIGHTS);
+    state->key_lamps = suns + lamps <= MOST_KEY_LIGHTS ? lamps : 0;
+    state->samples_lights = suns + packed->world.emitter_count > state->key_suns + state->key_lamps;
+    state->fill = fill_radiance(packed);
+    state->occludes = radius_at(packed->realtime.ao_radius, 1) > 0 && (packed->world.sky.size.x > 0 || state->fill > 0);
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
+
+void frames_advance(Frames *frames, const Packed *packed, bool fresh) {
+    const uint32_t filter_passes[] = {
+        [SHADOWS_DENOISE] = DENOISER_PASSES, [SHADOWS_BLUR] = 1, [SHADOWS_UNFILTERED] = 0};
+    Realtime *state = &frames->state;
+    const Camera *camera = &packed->world.camera;
+    fresh = fresh || !same_bytes(&camera->size, &frames->camera.size, sizeof camera->size) ||
+            !same_bytes(&packed->realtime, &state->settings, sizeof state->settings);
+    world = packed->world;
+
+    turn_history(state);
+    choose_lights(state, packed);
+    state->settings = packed->realtime;
+    state->filter_passes = filter_passes[state->settings.shadow_filter];
+    state->follows = has_glass_or_mirrors(packed) ? min(packed->world.settings.bounces, MOST_FOLLOWED) : 0;
+    state->frame = fresh ? 0 : state->frame + 1;
+    state->jitter = frame_jitter(state->frame);
+    state->pixel_size = pixel_size(camera);
+    state->still = same_bytes(camera, &frames->camera, sizeof *camera);
+    state->camera_before = frames->camera;
+    frames->camera = *camera;
+    frames->averaged = fresh ? 1 : min(frames->averaged + 1, state->still ? NONE : CAST(uint, AVERAGED_MOVING));
+    state->novelty = 1 / (float)frames->averaged;
+}
