@@ -26,6 +26,11 @@ dependencies:
   - jansson=2.15.0
   - libpng=1.6.59
   - libjpeg-turbo=3.2.0
+  - libwebp=1.6.0
+  - sdl2_image=2.8.12
+  - assimp=6.0.5
+  - draco=1.5.7
+  - meshoptimizer=1.0.1
   - openexr=3.4.15
   - zlib=1.3.2
   - libdeflate=1.25

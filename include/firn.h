@@ -113,6 +113,11 @@ typedef struct firn_material {
 firn_material firn_material_default(void);
 firn_material_id firn_scene_add_material(firn_scene *scene, const firn_material *material, firn_error *error);
 
+// Materials have the ids from 1 on. Both are NULL past the last one, and the pointers hold until the scene changes.
+const firn_material *firn_scene_material(const firn_scene *scene, firn_material_id id);
+const char *firn_scene_material_name(const firn_scene *scene, firn_material_id id); // Its file's, or "".
+bool firn_scene_set_material(firn_scene *scene, firn_material_id id, const firn_material *material, firn_error *error);
+
 // Triangles of one material, counter-clockwise from the front. Only positions are required.
 typedef struct firn_primitive {
     size_t vertex_count, triangle_count;
@@ -149,6 +154,9 @@ typedef struct firn_light {
 } firn_light;
 
 bool firn_scene_add_light(firn_scene *scene, const firn_light *light, firn_error *error);
+// NULL past the last one. The pointer holds until the scene changes.
+const firn_light *firn_scene_light(const firn_scene *scene, size_t index);
+bool firn_scene_set_light(firn_scene *scene, size_t index, const firn_light *light, firn_error *error);
 
 typedef enum firn_projection { FIRN_PERSPECTIVE, FIRN_ORTHOGRAPHIC, FIRN_PANORAMA } firn_projection;
 
@@ -234,7 +242,8 @@ typedef struct firn_load_options {
     int32_t crop[6];       // The lowest and the highest block, inclusive.
     const char *dimension; // Worlds: NULL is the overworld.
     firn_chunks chunks;
-    uint32_t frame; // .vox: the animation frame.
+    uint32_t frame;              // .vox: the animation frame.
+    const char *scene, *variant; // glTF: a name or an index. NULL is the default.
 } firn_load_options;
 
 firn_scene *firn_scene_load(const char *path, const firn_load_options *options, firn_error *error);
@@ -252,6 +261,23 @@ typedef struct firn_scene_info {
 firn_scene_info firn_scene_describe(const firn_scene *scene);
 // NULL past the last one. The pointer holds until the scene changes.
 const firn_camera *firn_scene_camera(const firn_scene *scene, size_t index);
+
+// ---- Animation ------------------------------------------------------------------------------------------------------
+
+typedef struct firn_animation {
+    const char *name; // Holds as long as the scene.
+    double seconds;   // The time of its last key.
+} firn_animation;
+
+// Counts through the files in the order that they were added. False past the last one.
+bool firn_scene_animation(const firn_scene *scene, size_t index, firn_animation *animation);
+
+// Moves meshes, lights and cameras to where an animation has them at a time. It reads no file, and makes anew only the
+// meshes that change shape.
+//
+// `animation` is a name, which plays in every file that has it, or an index. NULL plays each file's first animation,
+// with those of its others that move something else. A time of NaN is the start, or with NULL the pose as loaded.
+bool firn_scene_pose(firn_scene *scene, const char *animation, double seconds, firn_error *error);
 
 // ---- Devices --------------------------------------------------------------------------------------------------------
 
@@ -351,6 +377,9 @@ typedef struct firn_settings {
     bool transparent;
     uint32_t aov; // A sum of firn_aov: the layers that an EXR file gets beside the picture.
 
+    const char *animation; // These two are for firn_scene_pose.
+    double at;
+
     firn_load_options load;     // For firn_scene_load.
     firn_device_options device; // For firn_device_open.
 
@@ -417,7 +446,7 @@ typedef struct firn_stats {
 firn_stats firn_image_stats(const firn_image *image);
 // Linear radiance and alpha, four floats a pixel, top row first. Denoised only if the settings said FIRN_ON.
 const float *firn_image_pixels(const firn_image *image);
-// The extension chooses the format: .png, .jpg, .exr or .pfm. The file appears whole or not at all.
+// The extension chooses the format: .png, .jpg, .webp, .exr or .pfm. The file appears whole or not at all.
 bool firn_image_save(firn_image *image, const char *path, firn_error *error);
 void firn_image_free(firn_image *image);
 

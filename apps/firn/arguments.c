@@ -6,7 +6,7 @@
 enum { MOST_FLAGS = 256, NAME_SIZE = 64 };
 
 static const firn_setting OPTIONS[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", "Options", "The picture: .png, .jpg, .exr or .pfm. -o is short for it", "OUT",
+    [OPTION_OUTPUT] = {"output", "Options", "The picture: .png, .jpg, .webp, .exr or .pfm. -o is short for it", "OUT",
                        .type = FIRN_SETTING_TEXT},
     [OPTION_STATS] = {"stats", "Options", "Writes counts, times and memory use as JSON", "FILE",
                       .type = FIRN_SETTING_TEXT},
@@ -79,10 +79,11 @@ bool arguments_parse(const Command *command, const char **words, size_t count, A
 
 firn_scene *load_inputs(const Arguments *arguments, firn_error *error) {
     firn_scene *scene = firn_scene_create(error);
-    for (size_t i = 0; i < arguments->input_count; i++) {
-        if (firn_scene_add_file(scene, arguments->inputs[i], &arguments->settings.load, error)) continue;
-        firn_scene_free(scene);
-        return nullptr;
-    }
-    return scene;
+    const firn_settings *settings = &arguments->settings;
+    bool ok = true;
+    for (size_t i = 0; ok && i < arguments->input_count; i++)
+        ok = firn_scene_add_file(scene, arguments->inputs[i], &settings->load, error);
+    if (ok && firn_scene_pose(scene, settings->animation, settings->at, error)) return scene;
+    firn_scene_free(scene);
+    return nullptr;
 }

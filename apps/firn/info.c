@@ -21,6 +21,12 @@ static json_t *describe_in_json(const firn_scene *scene, const firn_scene_info *
         json_array_append_new(cameras, json_pack("{soss}", "name", report_string(camera->name), "projection",
                                                  PROJECTIONS[camera->projection]));
     json_object_set_new(report, "cameras", cameras);
+    json_t *animations = json_array();
+    firn_animation animation;
+    for (size_t i = 0; firn_scene_animation(scene, i, &animation); i++)
+        json_array_append_new(animations,
+                              json_pack("{sosf}", "name", report_string(animation.name), "seconds", animation.seconds));
+    json_object_set_new(report, "animations", animations);
     return report;
 }
 
@@ -36,6 +42,9 @@ static void describe_in_words(const firn_scene *scene, const firn_scene_info *in
     const firn_camera *camera;
     for (size_t i = 0; (camera = firn_scene_camera(scene, i)); i++)
         report_line("camera %-11zu%s '%s'", i, PROJECTIONS[camera->projection], camera->name);
+    firn_animation animation;
+    for (size_t i = 0; firn_scene_animation(scene, i, &animation); i++)
+        report_line("animation %-8zu%.4g s '%s'", i, animation.seconds, animation.name);
 }
 
 static Status run_info(Arguments *arguments, firn_error *error) {

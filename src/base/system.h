@@ -16,3 +16,8 @@ void system_processor_name(char *name, size_t size);
 // Loads a shared library for the life of the process.
 void *library_open(const char *name, firn_error *error);
 void *library_symbol(void *library, const char *name);
+
+// For a struct of a library's functions: a member of the function's name and type, and whether it could be filled.
+#define LIBRARY_POINTER(name) typeof(name) *name;
+#define LIBRARY_FIND(library, functions, name, error)                                                                  \
+    (((functions)->name = library_symbol(library, #name)) || firn_error_set(error, "the library lacks %s", #name))

@@ -61,6 +61,13 @@ static bool write_jpeg(FILE *stream, const firn_image *image, firn_error *error)
     return ok;
 }
 
+static bool write_webp(FILE *stream, const firn_image *image, firn_error *error) {
+    Bitmap bitmap;
+    bool ok = display_bitmap(image, true, &bitmap, error) && webp_write(stream, &bitmap, image->transparent, error);
+    free(bitmap.rgba);
+    return ok;
+}
+
 static bool write_exr(FILE *stream, const firn_image *image, firn_error *error) {
     static const struct {
         firn_aov layer;
@@ -93,6 +100,7 @@ static const Format FORMATS[] = {
     {".png", write_png, .display = true, .alpha = true},
     {".jpg", write_jpeg, .display = true},
     {".jpeg", write_jpeg, .display = true},
+    {".webp", write_webp, .display = true, .alpha = true},
     {".exr", write_exr, .alpha = true, .layers = true},
     {".pfm", write_pfm, .display = false},
 };
@@ -100,7 +108,7 @@ static const Format FORMATS[] = {
 static const Format *find_format(const char *path, firn_error *error) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         if (path_has_extension(path, FORMATS[i].extension)) return &FORMATS[i];
-    error_set(error, "%s: a picture's name must end in .png, .jpg, .exr or .pfm", path);
+    error_set(error, "%s: a picture's name must end in .png, .jpg, .webp, .exr or .pfm", path);
     return nullptr;
 }
 
@@ -108,6 +116,8 @@ bool firn_settings_suit_output(firn_settings *settings, const char *path, firn_e
     const Format *format = find_format(path, error);
     if (!format) return false;
     if (settings->aov && !format->layers) return error_set(error, "%s: --aov needs an .exr file", path);
+    if (format->write == write_webp && (settings->size[0] > WEBP_MOST_SIZE || settings->size[1] > WEBP_MOST_SIZE))
+        return error_set(error, "%s: WebP holds at most %d pixels a side", path, WEBP_MOST_SIZE);
     if (settings->transparent && !format->alpha)
         warning("%s: the format has no alpha, so the background is black", path);
     if (format->display) return true;

@@ -1,6 +1,9 @@
 // Textures and materials as they enter a scene.
+#include <string.h>
+
 #include "base/error.h"
 #include "scene/scene.h"
+#include "scene/tangents.h"
 
 firn_texture_id scene_take_texture(firn_scene *scene, Bitmap bitmap, firn_error *error) {
     uint64_t texels = (uint64_t)bitmap.width * bitmap.height;
@@ -93,11 +96,44 @@ static bool check_textures(const firn_scene *scene, const firn_material *materia
     return true;
 }
 
-firn_material_id firn_scene_add_material(firn_scene *scene, const firn_material *material, firn_error *error) {
+firn_material_id scene_add_named_material(firn_scene *scene, const char *name, const firn_material *material,
+                                          firn_error *error) {
     firn_material added = *material;
+    char *copy = nullptr;
     bool ok = (scene || error_missing(error, "scene")) && clamp_parameters(&added, error) &&
-              check_textures(scene, &added, error) && list_push(&scene->materials, error, added);
+              check_textures(scene, &added, error) && list_reserve(&scene->materials, 1, error) &&
+              list_reserve(&scene->material_names, 1, error) &&
+              (!name || (copy = memory_copy(name, strlen(name) + 1, 1, error))) &&
+              list_push(&scene->material_names, error, copy) && list_push(&scene->materials, error, added);
     return (firn_material_id){ok ? (uint32_t)scene->materials.count : 0};
+}
+
+firn_material_id firn_scene_add_material(firn_scene *scene, const firn_material *material, firn_error *error) {
+    return scene_add_named_material(scene, nullptr, material, error);
+}
+
+const firn_material *firn_scene_material(const firn_scene *scene, firn_material_id id) {
+    return id.id > 0 && id.id <= scene->materials.count ? &scene->materials.at[id.id - 1] : nullptr;
+}
+
+const char *firn_scene_material_name(const firn_scene *scene, firn_material_id id) {
+    if (!firn_scene_material(scene, id)) return nullptr;
+    const char *name = scene->material_names.at[id.id - 1];
+    return name ? name : "";
+}
+
+bool firn_scene_set_material(firn_scene *scene, firn_material_id id, const firn_material *material, firn_error *error) {
+    if (!scene) return error_missing(error, "scene");
+    if (!firn_scene_material(scene, id)) return error_set(error, "material %u is not in this scene", id.id);
+    firn_material changed = *material;
+    if (!clamp_parameters(&changed, error) || !check_textures(scene, &changed, error)) return false;
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        Mesh *mesh = &scene->meshes.at[i];
+        for (firn_primitive *part = mesh->primitives; part < mesh->primitives + mesh->primitive_count; part++)
+            if (part->material.id == id.id && !tangents_complete(part, &changed, error)) return false;
+    }
+    scene->materials.at[id.id - 1] = changed;
+    return true;
 }
 
 bool scene_resolve_material(firn_scene *scene, firn_material_id *material, firn_error *error) {

@@ -80,12 +80,29 @@ static bool add_primitive(firn_scene *scene, Mesh *mesh, const firn_primitive *s
     return true;
 }
 
-firn_mesh_id firn_scene_add_mesh(firn_scene *scene, const firn_primitive *primitives, size_t count, firn_error *error) {
-    Mesh mesh = {.bounds = bounds_empty()};
-    bool ok = (scene || error_missing(error, "scene")) && ALLOCATE(mesh.primitives, count, error);
+// The caller frees the mesh after a failure too.
+static bool build_mesh(firn_scene *scene, const firn_primitive *primitives, size_t count, Mesh *mesh,
+                       firn_error *error) {
+    *mesh = (Mesh){.bounds = bounds_empty()};
+    bool ok = (scene || error_missing(error, "scene")) && ALLOCATE(mesh->primitives, count, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_primitive(scene, &mesh, &primitives[i], error) || error_prefix(error, "primitive %zu", i);
-    if (ok && list_push(&scene->meshes, error, mesh)) return (firn_mesh_id){(uint32_t)scene->meshes.count};
+        ok = add_primitive(scene, mesh, &primitives[i], error) || error_prefix(error, "primitive %zu", i);
+    return ok;
+}
+
+firn_mesh_id firn_scene_add_mesh(firn_scene *scene, const firn_primitive *primitives, size_t count, firn_error *error) {
+    Mesh mesh;
+    if (build_mesh(scene, primitives, count, &mesh, error) && list_push(&scene->meshes, error, mesh))
+        return (firn_mesh_id){(uint32_t)scene->meshes.count};
     mesh_free(&mesh);
     return (firn_mesh_id){};
+}
+
+bool mesh_replace(firn_scene *scene, firn_mesh_id id, const firn_primitive *primitives, size_t count,
+                  firn_error *error) {
+    Mesh mesh, *place = &scene->meshes.at[id.id - 1];
+    bool ok = build_mesh(scene, primitives, count, &mesh, error);
+    mesh_free(ok ? place : &mesh);
+    if (ok) *place = mesh;
+    return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "scene/mesh.h"
+#include "scene/rig.h"
 
 firn_scene *firn_scene_create(firn_error *error) { return memory_allocate(1, sizeof(firn_scene), error); }
 
@@ -13,6 +14,9 @@ void scene_restore(firn_scene *scene, const firn_scene *earlier) {
     while (scene->cameras.count > earlier->cameras.count) free((char *)scene->cameras.at[--scene->cameras.count].name);
     while (scene->volumes.count > earlier->volumes.count)
         firn_volume_free(scene->volumes.at[--scene->volumes.count].volume);
+    while (scene->rigs.count > earlier->rigs.count) rig_free(&scene->rigs.at[--scene->rigs.count]);
+    while (scene->material_names.count > earlier->material_names.count)
+        free(scene->material_names.at[--scene->material_names.count]);
     scene->materials.count = earlier->materials.count;
     scene->instances.count = earlier->instances.count;
     scene->spheres.count = earlier->spheres.count;
@@ -25,6 +29,8 @@ void firn_scene_free(firn_scene *scene) {
     scene_restore(scene, &(firn_scene){});
     free(scene->textures.at);
     free(scene->materials.at);
+    free(scene->material_names.at);
+    free(scene->rigs.at);
     free(scene->meshes.at);
     free(scene->instances.at);
     free(scene->spheres.at);
@@ -57,8 +63,7 @@ bool firn_scene_add_sphere(firn_scene *scene, const firn_sphere *sphere, firn_er
     return scene_resolve_material(scene, &added.material, error) && list_push(&scene->spheres, error, added);
 }
 
-bool firn_scene_add_light(firn_scene *scene, const firn_light *light, firn_error *error) {
-    if (!scene) return error_missing(error, "scene");
+static bool check_light(const firn_light *light, firn_light *checked, firn_error *error) {
     if (light->type > FIRN_LIGHT_SPOT) return error_set(error, "light type %u is unknown", light->type);
     if (!all_finite(light->position, 3)) return error_set(error, "a light's position is not finite");
     for (int i = 0; i < 3; i++)
@@ -69,11 +74,29 @@ bool firn_scene_add_light(firn_scene *scene, const firn_light *light, firn_error
         !(light->inner_angle >= 0 && light->outer_angle > 0 && light->outer_angle < 4))
         return error_set(error, "a spot light's angles must lie between 0 and pi");
 
-    firn_light added = *light;
-    dvec3_store(added.direction,
+    *checked = *light;
+    dvec3_store(checked->direction,
                 light->type == FIRN_LIGHT_POINT ? (dvec3){0, 0, -1} : dvec3_normalize(dvec3_load(light->direction)));
-    if (!all_finite(added.direction, 3)) return error_set(error, "a light's direction is zero or not finite");
-    return list_push(&scene->lights, error, added);
+    return all_finite(checked->direction, 3) || error_set(error, "a light's direction is zero or not finite");
+}
+
+bool firn_scene_add_light(firn_scene *scene, const firn_light *light, firn_error *error) {
+    if (!scene) return error_missing(error, "scene");
+    firn_light checked;
+    return check_light(light, &checked, error) && list_push(&scene->lights, error, checked);
+}
+
+const firn_light *firn_scene_light(const firn_scene *scene, size_t index) {
+    return index < scene->lights.count ? &scene->lights.at[index] : nullptr;
+}
+
+bool firn_scene_set_light(firn_scene *scene, size_t index, const firn_light *light, firn_error *error) {
+    if (!scene) return error_missing(error, "scene");
+    if (index >= scene->lights.count) return error_set(error, "light %zu is not in this scene", index);
+    firn_light checked;
+    if (!check_light(light, &checked, error)) return false;
+    scene->lights.at[index] = checked;
+    return true;
 }
 
 static bool check_camera(const firn_camera *camera, firn_error *error) {

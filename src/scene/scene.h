@@ -33,20 +33,28 @@ typedef struct {
     firn_transform transform;
 } VolumePlacement;
 
+typedef struct Rig Rig;
+
 struct firn_scene {
     List(Bitmap) textures;
     List(firn_material) materials;
+    List(char *) material_names; // One for each material; NULL where it has none.
     List(Mesh) meshes;
     List(MeshPlacement) instances;
     List(firn_sphere) spheres;
     List(VolumePlacement) volumes;
     List(firn_light) lights;
     List(firn_camera) cameras;
+    List(Rig) rigs;                    // One for each file with animations.
     firn_material_id default_material; // Added when something first needs it.
 };
 
 // As firn_scene_add_texture, but takes the texels instead of copying them, also when it fails.
 firn_texture_id scene_take_texture(firn_scene *scene, Bitmap bitmap, firn_error *error);
+
+// As firn_scene_add_material. The name is copied, and may be NULL.
+firn_material_id scene_add_named_material(firn_scene *scene, const char *name, const firn_material *material,
+                                          firn_error *error);
 
 // Checks a material's handle, and replaces "none" with glTF's default material.
 [[nodiscard]] bool scene_resolve_material(firn_scene *scene, firn_material_id *material, firn_error *error);

@@ -60,6 +60,12 @@ bool transform_is_finite(const firn_transform *t) {
     return true;
 }
 
+bool transform_equals(const firn_transform *a, const firn_transform *b) {
+    for (int i = 0; i < 12; i++)
+        if (a->rows[i / 4][i % 4] != b->rows[i / 4][i % 4]) return false;
+    return true;
+}
+
 void bounds_add_placed(Bounds *bounds, const Bounds *box, const firn_transform *transform) {
     if (bounds_is_empty(box)) return;
     for (int corner = 0; corner < 8; corner++)

@@ -49,6 +49,7 @@ double transform_determinant(const firn_transform *t);
 // Not finite where the determinant is zero.
 firn_transform transform_inverse(const firn_transform *t);
 bool transform_is_finite(const firn_transform *t);
+bool transform_equals(const firn_transform *a, const firn_transform *b);
 
 typedef struct {
     double min[3], max[3];

@@ -1,10 +1,8 @@
 // A view starts from one of the file's cameras or from a plain one; each setting then replaces its own part of it.
 #include "scene/view.h"
 
-#include <string.h>
-
 #include "base/error.h"
-#include "base/words.h"
+#include "base/names.h"
 #include "scene/outline.h"
 
 static const double DEFAULT_WIDTH = 1280, DEFAULT_ASPECT = 16.0 / 9, DEFAULT_FOV = 35;
@@ -13,34 +11,20 @@ static const double FILL = 0.88; // The share of the picture's width or height t
 
 static bool given(const double *setting) { return !isnan(*setting); }
 
-static bool no_such_camera(const firn_scene *scene, const char *name, firn_error *error) {
-    size_t count = scene->cameras.count;
-    if (count == 0) return error_set(error, "there is no camera '%s': the scene has none", name);
-    const char *names[16] = {};
-    char list[512] = "";
-    for (size_t i = 0; i < count && i + 1 < COUNT_OF(names); i++) {
-        names[i] = scene->cameras.at[i].name;
-        text_append(list, sizeof list, "%scamera %zu", i > 0 ? ", " : "", i);
-        if (*names[i]) text_append(list, sizeof list, " '%s'", names[i]);
-    }
-    error_set(error, "there is no camera '%s': the scene has %s%s", name, list,
-              count >= COUNT_OF(names) ? " and more" : "");
-    return error_suggest(error, name, names);
-}
+static const char *camera_name(const void *scene, size_t index) { return firn_scene_camera(scene, index)->name; }
 
-// `camera` becomes NULL where the view owes nothing to the file. A name comes before an index.
+// `camera` becomes NULL where the view owes nothing to the file.
 static bool find_camera(const firn_scene *scene, const firn_settings *settings, const firn_camera **camera,
                         firn_error *error) {
     if (!settings->camera) {
         *camera = given(settings->eye) || given(settings->orbit) ? nullptr : firn_scene_camera(scene, 0);
         return true;
     }
-    for (size_t i = 0; (*camera = firn_scene_camera(scene, i)); i++)
-        if (strcmp((*camera)->name, settings->camera) == 0) return true;
-    double index;
-    if (numbers_parse(settings->camera, "", &index, 1) && index >= 0 && index <= UINT32_MAX && index == floor(index))
-        *camera = firn_scene_camera(scene, (size_t)index);
-    return *camera || no_such_camera(scene, settings->camera, error);
+    Names names = {"camera", "the scene", scene->cameras.count, camera_name, scene};
+    size_t index;
+    if (!names_find(&names, settings->camera, &index, error)) return false;
+    *camera = firn_scene_camera(scene, index);
+    return true;
 }
 
 static firn_camera choose_lens(const firn_camera *camera, const firn_settings *settings) {

@@ -128,16 +128,28 @@ TEST(colours_without_alpha_are_opaque_and_stay_linear) {
     firn_scene_free(scene);
 }
 
-TEST(points_and_lines_are_skipped_with_one_warning) {
-    Model model = model_quad();
-    model_set(&model, "meshes/0/primitives/1", "{'mode': 0, 'attributes': {'POSITION': 0}}");
-    model_set(&model, "meshes/0/primitives/2", "{'mode': 3, 'attributes': {'POSITION': 0}}");
-    const char *warnings = capture_warnings();
-    firn_scene *scene = model_load(&model);
-    assert_int_equal(firn_scene_describe(scene).triangles, 2);
-    assert_contains(warnings, "meshes[0].primitives[1]: points and lines");
-    assert_null(strstr(warnings, "primitives[2]"));
-    firn_scene_free(scene);
+TEST(points_and_lines_are_drawn_as_thin_solids_at_any_scale) {
+    static const struct {
+        int mode, triangles;
+    } CASES[] = {{0, 4 * 8}, {1, 2 * 6}, {2, 4 * 6}, {3, 3 * 6}}; // Octahedra, and tubes of three sides.
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Model model = model_quad();
+        model_set(&model, "meshes/0/primitives/0", "{'mode': %d, 'attributes': {'POSITION': 0}}", CASES[i].mode);
+        model_set(&model, "nodes/0/scale", "[1000, 1000, 1000]");
+        firn_scene *scene = model_load(&model);
+        firn_scene_info info = firn_scene_describe(scene);
+        assert_int_equal(info.triangles, CASES[i].triangles);
+        assert_true(info.max[2] > 0.5 && info.max[2] < 10);
+        const firn_primitive *solid = first_primitive(scene);
+        for (const uint32_t *corner = solid->indices; corner < solid->indices + 3 * solid->triangle_count;
+             corner += 3) {
+            dvec3 points[3];
+            for (size_t k = 0; k < 3; k++) points[k] = dvec3_widen(&solid->positions[3 * corner[k]]);
+            dvec3 front = dvec3_cross(points[1] - points[0], points[2] - points[0]);
+            assert_true(dvec3_dot(front, dvec3_widen(&solid->normals[3 * corner[0]])) > 0);
+        }
+        firn_scene_free(scene);
+    }
 }
 
 TEST(transforms_compose_down_the_hierarchy_and_meshes_stay_shared) {
@@ -272,7 +284,7 @@ int main(void) {
         cmocka_unit_test(strips_and_fans_wind_as_the_specification_says),
         cmocka_unit_test(a_primitive_keeps_only_its_own_vertices_of_a_shared_accessor),
         cmocka_unit_test(colours_without_alpha_are_opaque_and_stay_linear),
-        cmocka_unit_test(points_and_lines_are_skipped_with_one_warning),
+        cmocka_unit_test(points_and_lines_are_drawn_as_thin_solids_at_any_scale),
         cmocka_unit_test(transforms_compose_down_the_hierarchy_and_meshes_stay_shared),
         cmocka_unit_test(a_very_deep_hierarchy_loads),
         cmocka_unit_test(only_the_default_scene_is_read),

@@ -149,7 +149,8 @@ TEST(a_texture_that_cannot_be_read_is_named_and_the_model_still_loads) {
         {"images/0", "{'bufferView': 0, 'name': 'wood'}", "images[0] (wood) is left out: it is not a PNG or a JPEG"},
         {"images/0", "{'uri': 'data:image/png;base64,!'}", "is not base64"},
         {"images/0", "{}", "neither a \"uri\" nor a \"bufferView\""},
-        {"textures/0", "{'extensions': {'EXT_texture_webp': {'source': 0}}}", "textures[0]: textures with no PNG"},
+        {"textures/0", "{'extensions': {'MSFT_texture_dds': {'source': 0}}}", "textures[0]: textures with no PNG"},
+        {"textures/0", "{'extensions': {'KHR_texture_basisu': {'source': 0}}}", "convert them with `gltf-transform"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Model model = textured_quad();

@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-void *scratch_allocate(Scratch *scratch, size_t count, size_t size, firn_error *error) {
-    if (!list_reserve(scratch, 1, error)) return nullptr;
-    return scratch->at[scratch->count++] = memory_allocate(count, size, error);
-}
-
-void scratch_free(Scratch *scratch) {
-    for (size_t i = 0; i < scratch->count; i++) free(scratch->at[i]);
-    free(scratch->at);
-}
-
 // Zero for an unknown type.
 static size_t component_size(size_t type) {
     switch (type) {
@@ -25,7 +15,7 @@ static size_t component_size(size_t type) {
     }
 }
 
-static size_t element_size(const Accessor *accessor) { return accessor->width * component_size(accessor->type); }
+size_t accessor_element_size(const Accessor *accessor) { return accessor->width * component_size(accessor->type); }
 
 static ComponentType read_component_type(Document *document, const json_t *object) {
     document_require(document, object, "componentType");
@@ -45,15 +35,16 @@ static size_t read_width(Document *document, const json_t *accessor) {
 // Finds the elements in the buffer view that the accessor's JSON names.
 static bool locate(Gltf *gltf, Accessor *accessor) {
     Document *document = gltf->document;
-    const json_t *view = gltf_follow_required(gltf, accessor->json, "bufferView", GLTF_VIEWS).json;
-    size_t offset = document_size(document, accessor->json, "byteOffset", 0), size = element_size(accessor);
-    size_t stride = document_size(document, view, "byteStride", 0);
+    GltfItem view = gltf_follow_required(gltf, accessor->json, "bufferView", GLTF_VIEWS);
+    size_t offset = document_size(document, accessor->json, "byteOffset", 0), size = accessor_element_size(accessor);
+    size_t stride = document_size(document, view.json, "byteStride", 0);
     Bytes bytes;
     if (document->failed || !gltf_view_bytes(gltf, view, &bytes)) return false;
 
     accessor->stride = stride ? stride : size;
     if (accessor->stride < size)
-        return document_fail(document, view, "byteStride", "%zu is less than an element's %zu bytes", stride, size);
+        return document_fail(document, view.json, "byteStride", "%zu is less than an element's %zu bytes", stride,
+                             size);
     size_t room = offset + size <= bytes.size ? (bytes.size - offset - size) / accessor->stride + 1 : 0;
     if (accessor->count > room)
         return document_fail(document, accessor->json, nullptr,
@@ -63,7 +54,7 @@ static bool locate(Gltf *gltf, Accessor *accessor) {
 }
 
 // Replaces the elements with a copy in which the listed ones are overwritten.
-static bool apply_sparse(Gltf *gltf, const json_t *sparse, Scratch *scratch, Accessor *accessor) {
+static bool apply_sparse(Gltf *gltf, const json_t *sparse, Pool *scratch, Accessor *accessor) {
     Document *document = gltf->document;
     if (!document_require(document, sparse, "count") || !document_require(document, sparse, "indices") ||
         !document_require(document, sparse, "values"))
@@ -74,8 +65,8 @@ static bool apply_sparse(Gltf *gltf, const json_t *sparse, Scratch *scratch, Acc
     indices.type = read_component_type(document, indices.json);
     if (!accessor_check_indices(gltf, &indices) || !locate(gltf, &indices) || !locate(gltf, &values)) return false;
 
-    size_t size = element_size(accessor);
-    uint8_t *data = scratch_allocate(scratch, accessor->count, size, &document->cause);
+    size_t size = accessor_element_size(accessor);
+    uint8_t *data = pool_allocate(scratch, accessor->count, size, &document->cause);
     if (!data) return document_blame(document, accessor->json, nullptr);
     for (size_t i = 0; accessor->stride > 0 && i < accessor->count; i++)
         memcpy(&data[i * size], &accessor->data[i * accessor->stride], size);
@@ -92,7 +83,7 @@ static bool apply_sparse(Gltf *gltf, const json_t *sparse, Scratch *scratch, Acc
 }
 
 bool accessor_open(Gltf *gltf, const json_t *object, const char *key, size_t least_width, size_t most_width,
-                   Scratch *scratch, Accessor *accessor) {
+                   Pool *scratch, Accessor *accessor) {
     static const uint8_t ZEROS[16 * sizeof(float)];
     Document *document = gltf->document;
     const json_t *json = gltf_follow(gltf, object, key, GLTF_ACCESSORS).json;

@@ -22,19 +22,14 @@ typedef struct {
     bool normalized;
 } Accessor;
 
-// Memory that lasts until a mesh or a node is done.
-typedef List(void *) Scratch;
-
-[[nodiscard]] void *scratch_allocate(Scratch *scratch, size_t count, size_t size, firn_error *error);
-void scratch_free(Scratch *scratch);
-
 // Opens the accessor that the member `key` refers to, if there is one. Its elements must have from `least_width` to
 // `most_width` components.
 [[nodiscard]] bool accessor_open(Gltf *gltf, const json_t *object, const char *key, size_t least_width,
-                                 size_t most_width, Scratch *scratch, Accessor *accessor);
+                                 size_t most_width, Pool *scratch, Accessor *accessor);
 // Fails unless the components are unsigned whole numbers.
 [[nodiscard]] bool accessor_check_indices(Gltf *gltf, const Accessor *accessor);
 
+size_t accessor_element_size(const Accessor *accessor);
 // Writes `width` values.
 void accessor_element(const Accessor *accessor, size_t index, float *values);
 uint32_t accessor_index(const Accessor *accessor, size_t index);

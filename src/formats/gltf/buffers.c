@@ -26,7 +26,8 @@ static bool load_buffer(Gltf *gltf, GltfItem buffer) {
                          uri && !gltf_is_data_uri(uri) ? uri : "the data", bytes->size, length);
 }
 
-bool gltf_view_bytes(Gltf *gltf, const json_t *view, Bytes *bytes) {
+// A compressed view names its range in the same way as a plain one.
+static bool find_range(Gltf *gltf, const json_t *view, Bytes *bytes) {
     Document *document = gltf->document;
     GltfItem buffer = gltf_follow_required(gltf, view, "buffer", GLTF_BUFFERS);
     document_require(document, view, "byteLength");
@@ -42,8 +43,18 @@ bool gltf_view_bytes(Gltf *gltf, const json_t *view, Bytes *bytes) {
                          offset + length, gltf->buffers[buffer.index].size);
 }
 
+bool gltf_view_bytes(Gltf *gltf, GltfItem view, Bytes *bytes) {
+    const json_t *compressed = gltf_extension(gltf, view.json, "KHR_meshopt_compression");
+    if (!compressed) compressed = gltf_extension(gltf, view.json, "EXT_meshopt_compression");
+    if (!compressed) return find_range(gltf, view.json, bytes);
+    Bytes *decoded = &gltf->decoded_views[view.index];
+    bool ok = decoded->data ||
+              (find_range(gltf, compressed, bytes) && gltf_decode_meshopt(gltf, compressed, *bytes, decoded));
+    *bytes = *decoded;
+    return ok;
+}
+
 void gltf_free_buffers(Gltf *gltf) {
     for (size_t i = 0; gltf->buffers && i < gltf_count(gltf, GLTF_BUFFERS); i++)
         if (gltf->buffers[i].data != gltf->binary_chunk.data) bytes_free(&gltf->buffers[i]);
-    free(gltf->buffers);
 }

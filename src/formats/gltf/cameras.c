@@ -25,7 +25,10 @@ static firn_camera read_camera(Document *document, const json_t *json, const Glt
 static void add_camera(Gltf *gltf, const json_t *json, const GltfNode *node) {
     Document *document = gltf->document;
     firn_camera camera = read_camera(document, json, node);
-    if (firn_scene_add_camera(gltf->scene, &camera, &document->cause)) return;
+    Attachment attachment = {ATTACHED_CAMERA, gltf->scene->cameras.count, node->rigged, firn_transform_identity()};
+    if (firn_scene_add_camera(gltf->scene, &camera, &document->cause) &&
+        rig_attach(&gltf->rig, attachment, &document->cause))
+        return;
     error_prefix(&document->cause, "its camera is left out");
     gltf_notice(gltf, GLTF_NOTICE_CAMERA, node->json, document->cause.message);
 }

@@ -5,19 +5,24 @@
 
 static const char *const ACCEPTED[] = {
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_specular",
     "KHR_materials_transmission",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu", // The model is drawn with its fallback images, or with a warning and none.
     "KHR_texture_transform",
-    // These leave a still picture of the default scene as it is.
+    // These leave the picture of a model at rest as it is.
     "KHR_animation_pointer",
-    "KHR_materials_variants",
     "KHR_xmp_json_ld",
 };
 

@@ -5,24 +5,23 @@
 #include "formats/gltf/reader.h"
 
 static bool allocate_tables(Gltf *gltf, firn_error *error) {
-    return ALLOCATE(gltf->buffers, gltf_count(gltf, GLTF_BUFFERS), error) &&
-           ALLOCATE(gltf->nodes, gltf_count(gltf, GLTF_NODES), error) &&
-           ALLOCATE(gltf->meshes, gltf_count(gltf, GLTF_MESHES), error) &&
-           ALLOCATE(gltf->materials, gltf_count(gltf, GLTF_MATERIALS), error) &&
-           ALLOCATE(gltf->images, gltf_count(gltf, GLTF_IMAGES), error);
+#define TABLE(name, array) POOL_ALLOCATE(&gltf->pool, gltf->name, gltf_count(gltf, array), error)
+    return TABLE(buffers, GLTF_BUFFERS) && TABLE(decoded_views, GLTF_VIEWS) && TABLE(curves, GLTF_ACCESSORS) &&
+           TABLE(skins, GLTF_SKINS) && TABLE(nodes, GLTF_NODES) && TABLE(meshes, GLTF_MESHES) &&
+           TABLE(materials, GLTF_MATERIALS) && TABLE(images, GLTF_IMAGES);
+#undef TABLE
 }
 
-static bool read_document(Gltf *gltf, firn_error *error) {
-    bool ok = gltf_check_features(gltf) && gltf_find_arrays(gltf) && allocate_tables(gltf, error) &&
-              gltf_place_nodes(gltf) && gltf_read_materials(gltf) && gltf_add_images(gltf) &&
-              gltf_add_materials(gltf) && gltf_add_meshes(gltf) && gltf_add_instances(gltf) && gltf_add_lights(gltf) &&
-              gltf_add_cameras(gltf);
+static bool read_document(Gltf *gltf, const firn_load_options *options, firn_error *error) {
+    bool ok = gltf_check_features(gltf) && gltf_find_arrays(gltf) && gltf_choose(gltf, options, error) &&
+              allocate_tables(gltf, error) && gltf_place_nodes(gltf) && gltf_read_animations(gltf) &&
+              gltf_read_materials(gltf) && gltf_add_images(gltf) && gltf_add_materials(gltf) && gltf_add_meshes(gltf) &&
+              gltf_add_instances(gltf) && gltf_add_lights(gltf) && gltf_add_cameras(gltf) &&
+              scene_take_rig(gltf->scene, &gltf->rig, error);
     if (gltf->document->failed) *error = gltf->document->failure;
     gltf_free_buffers(gltf);
-    free(gltf->nodes);
-    free(gltf->meshes);
-    free(gltf->materials);
-    free(gltf->images);
+    pool_free(&gltf->pool);
+    rig_free(&gltf->rig);
     return ok;
 }
 
@@ -32,7 +31,7 @@ bool gltf_read(firn_scene *scene, const char *path, const firn_load_options *opt
     Bytes file, json;
     bool ok = file_read(path, &file, error) && gltf_split_container(file, &json, &gltf.binary_chunk, error) &&
               document_parse(&document, json, error) && assets_open(&gltf.assets, path, options, error) &&
-              read_document(&gltf, error);
+              read_document(&gltf, options, error);
     assets_close(&gltf.assets);
     document_free(&document);
     bytes_free(&file);

@@ -14,6 +14,18 @@ typedef struct Job {
     firn_error error;
 } Job;
 
+GltfItem gltf_texture_image(Gltf *gltf, const json_t *texture) {
+    GltfItem image = gltf_follow(gltf, gltf_extension(gltf, texture, "EXT_texture_webp"), "source", GLTF_IMAGES);
+    if (!image.json) image = gltf_follow(gltf, texture, "source", GLTF_IMAGES);
+    if (!image.json && gltf_extension(gltf, texture, "KHR_texture_basisu")) {
+        gltf_notice(gltf, GLTF_NOTICE_BASIS, texture,
+                    "KTX2 textures are left out; convert them with `gltf-transform ktxdecompress IN OUT.glb`");
+    } else if (!image.json) {
+        gltf_notice(gltf, GLTF_NOTICE_NO_IMAGE, texture, "textures with no PNG, JPEG or WebP image are left out");
+    }
+    return image;
+}
+
 // `sources` maps each URI and buffer view met so far to its image.
 static const Job *find_twin(json_t *sources, const Job *jobs, size_t index, size_t view) {
     char view_key[32];
@@ -30,7 +42,7 @@ static bool find_source(Gltf *gltf, json_t *sources, Job *jobs, size_t index) {
     const json_t *image = gltf_at(gltf, GLTF_IMAGES, index);
     GltfItem view = gltf_follow(gltf, image, "bufferView", GLTF_VIEWS);
     job->uri = view.json ? nullptr : document_text(gltf->document, image, "uri", nullptr);
-    if (gltf->document->failed || (view.json && !gltf_view_bytes(gltf, view.json, &job->view))) return false;
+    if (gltf->document->failed || (view.json && !gltf_view_bytes(gltf, view, &job->view))) return false;
 
     char path[PATH_SIZE];
     if (!view.json && !job->uri) {

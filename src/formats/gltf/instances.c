@@ -20,7 +20,7 @@ static firn_transform listed_transform(const Accessor parts[static PART_COUNT], 
 }
 
 // With no accessors there is one instance, at the node itself.
-static bool open_parts(Gltf *gltf, const GltfNode *node, Scratch *scratch, Accessor parts[static PART_COUNT],
+static bool open_parts(Gltf *gltf, const GltfNode *node, Pool *scratch, Accessor parts[static PART_COUNT],
                        size_t *count) {
     const json_t *extension = gltf_extension(gltf, node->json, "EXT_mesh_gpu_instancing");
     const json_t *attributes = document_object(gltf->document, extension, "attributes");
@@ -38,7 +38,7 @@ static bool open_parts(Gltf *gltf, const GltfNode *node, Scratch *scratch, Acces
     return true;
 }
 
-static bool add_instances(Gltf *gltf, const GltfNode *node, firn_mesh_id mesh, Scratch *scratch) {
+static bool add_instances(Gltf *gltf, const GltfNode *node, firn_mesh_id mesh, Pool *scratch) {
     Accessor parts[PART_COUNT];
     size_t count = 0;
     if (!open_parts(gltf, node, scratch, parts, &count)) return false;
@@ -46,29 +46,21 @@ static bool add_instances(Gltf *gltf, const GltfNode *node, firn_mesh_id mesh, S
     bool ok = list_reserve(&gltf->scene->instances, count, cause); // Refuses an impossible count at once.
     for (size_t i = 0; ok && i < count; i++) {
         firn_transform local = listed_transform(parts, i), world = transform_compose(&node->world, &local);
-        ok = firn_scene_add_instance(gltf->scene, mesh, &world, cause);
+        Attachment attachment = {ATTACHED_INSTANCE, gltf->scene->instances.count, node->rigged, local};
+        ok = firn_scene_add_instance(gltf->scene, mesh, &world, cause) && rig_attach(&gltf->rig, attachment, cause);
     }
     return ok || document_blame(gltf->document, node->json, nullptr);
-}
-
-static void notice_deformation(Gltf *gltf, const json_t *node, const json_t *mesh) {
-    if (document_member(node, "skin"))
-        gltf_notice(gltf, GLTF_NOTICE_SKINS, node, "skins are not applied, so their meshes are drawn as stored");
-    const json_t *weights = document_member(document_member(node, "weights") ? node : mesh, "weights");
-    for (size_t i = 0; i < json_array_size(weights); i++)
-        if (json_real_value(json_array_get(weights, i)) != 0)
-            gltf_notice(gltf, GLTF_NOTICE_MORPHS, node, "morph targets are not applied");
 }
 
 bool gltf_add_instances(Gltf *gltf) {
     for (size_t i = 0; i < gltf_count(gltf, GLTF_NODES) && !gltf->document->failed; i++) {
         const GltfNode *node = &gltf->nodes[i];
-        GltfItem mesh = node->visible ? gltf_follow(gltf, node->json, "mesh", GLTF_MESHES) : (GltfItem){};
-        if (!mesh.json) continue;
-        notice_deformation(gltf, node->json, mesh.json);
-        Scratch scratch = {};
-        add_instances(gltf, node, gltf->meshes[mesh.index].id, &scratch);
-        scratch_free(&scratch);
+        if (!node->mesh) continue;
+        firn_mesh_id mesh = node->mesh->id;
+        if (node->mesh->deformed && !gltf_deform_mesh(gltf, node, &mesh)) return false;
+        Pool scratch = {};
+        if (mesh.id) add_instances(gltf, node, mesh, &scratch);
+        pool_free(&scratch);
     }
     return !gltf->document->failed;
 }

@@ -26,7 +26,7 @@ static const json_t *read_texture(Gltf *gltf, const json_t *object, const char *
     const json_t *texture = gltf_follow_required(gltf, reference, "index", GLTF_TEXTURES).json;
     const json_t *sampler = gltf_follow(gltf, texture, "sampler", GLTF_SAMPLERS).json;
     const json_t *transform = gltf_extension(gltf, reference, "KHR_texture_transform");
-    GltfItem image = gltf_follow(gltf, texture, "source", GLTF_IMAGES);
+    GltfItem image = gltf_texture_image(gltf, texture);
     size_t set = document_size(document, transform, "texCoord", document_size(document, reference, "texCoord", 0));
 
     firn_texture_use use = material->parameters.textures[slot];
@@ -37,9 +37,8 @@ static const json_t *read_texture(Gltf *gltf, const json_t *object, const char *
     document_floats(document, transform, "rotation", &use.rotation, 1);
     document_floats(document, transform, "scale", use.scale, 2);
 
-    if (!image.json) {
-        gltf_notice(gltf, GLTF_NOTICE_NO_IMAGE, texture, "textures with no PNG or JPEG image are left out");
-    } else if (!assign_uv_set(material, set, &use.uv_set)) {
+    if (!image.json) return reference;
+    if (!assign_uv_set(material, set, &use.uv_set)) {
         gltf_notice(gltf, GLTF_NOTICE_UV_SETS, reference, "textures on a material's third UV set are left out");
     } else {
         material->parameters.textures[slot] = use;
@@ -126,7 +125,7 @@ bool gltf_read_materials(Gltf *gltf) {
         if (!gltf->meshes[mesh].used) continue;
         const json_t *primitives = document_objects(gltf->document, gltf_at(gltf, GLTF_MESHES, mesh), "primitives");
         for (size_t i = 0; i < json_array_size(primitives); i++) {
-            GltfItem item = gltf_follow(gltf, json_array_get(primitives, i), "material", GLTF_MATERIALS);
+            GltfItem item = gltf_primitive_material(gltf, json_array_get(primitives, i));
             if (item.json && !gltf->materials[item.index].used)
                 read_material(gltf, item.json, &gltf->materials[item.index]);
         }
@@ -141,8 +140,10 @@ bool gltf_add_materials(Gltf *gltf) {
         for (int slot = 0; slot < FIRN_TEXTURE_SLOT_COUNT; slot++)
             if (material->images[slot].json)
                 material->parameters.textures[slot].texture = gltf->images[material->images[slot].index].id;
-        material->id = firn_scene_add_material(gltf->scene, &material->parameters, &gltf->document->cause);
-        if (!material->id.id) return document_blame(gltf->document, gltf_at(gltf, GLTF_MATERIALS, i), nullptr);
+        const json_t *json = gltf_at(gltf, GLTF_MATERIALS, i);
+        const char *name = json_string_value(document_member(json, "name"));
+        material->id = scene_add_named_material(gltf->scene, name, &material->parameters, &gltf->document->cause);
+        if (!material->id.id) return document_blame(gltf->document, json, nullptr);
     }
     return true;
 }

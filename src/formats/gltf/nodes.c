@@ -1,7 +1,7 @@
 // The node hierarchy: checked to be a forest, then walked without recursion to give each node its place in the world.
 #include "formats/gltf/reader.h"
 
-typedef List(GltfNode *) Queue;
+typedef List(GltfNode *) Queue; // It has room for every node, and none enters it twice.
 
 static bool link_children(Gltf *gltf, GltfNode *node) {
     const json_t *children = document_array(gltf->document, node->json, "children");
@@ -33,7 +33,8 @@ static bool check_cycles(Gltf *gltf) {
     return !gltf->document->failed;
 }
 
-static firn_transform local_transform(Document *document, const json_t *node) {
+static firn_transform local_transform(Document *document, const json_t *node, NodeParts *parts) {
+    *parts = (NodeParts){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     if (document_member(node, "matrix")) {
         double columns[16] = {};
         document_doubles(document, node, "matrix", columns, 16);
@@ -41,38 +42,45 @@ static firn_transform local_transform(Document *document, const json_t *node) {
         for (int i = 0; i < 12; i++) transform.rows[i % 3][i / 3] = columns[4 * (i / 3) + i % 3];
         return transform;
     }
-    double translation[3] = {}, rotation[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
-    document_doubles(document, node, "translation", translation, 3);
-    document_doubles(document, node, "rotation", rotation, 4);
-    document_doubles(document, node, "scale", scale, 3);
-    return transform_from_parts(translation, rotation, scale);
+    document_doubles(document, node, "translation", parts->translation, 3);
+    document_doubles(document, node, "rotation", parts->rotation, 4);
+    document_doubles(document, node, "scale", parts->scale, 3);
+    return transform_from_parts(parts->translation, parts->rotation, parts->scale);
 }
 
-// Its parent is placed already.
+static void show_mesh(Gltf *gltf, GltfNode *node) {
+    GltfItem item = gltf_follow(gltf, node->json, "mesh", GLTF_MESHES);
+    if (!item.json || !node->visible) return;
+    GltfMesh *mesh = node->mesh = &gltf->meshes[item.index];
+    if (!mesh->used) *mesh = (GltfMesh){.used = true, .json = item.json, .node = node};
+    mesh->deformed = mesh->deformed || document_member(node->json, "skin");
+}
+
+// Its parent is done already.
 static void place(Gltf *gltf, GltfNode *node) {
-    node->world = local_transform(gltf->document, node->json);
-    node->visible =
-        document_flag(gltf->document, gltf_extension(gltf, node->json, "KHR_node_visibility"), "visible", true);
-    if (node->parent) {
-        node->world = transform_compose(&node->parent->world, &node->world);
-        node->visible = node->visible && node->parent->visible;
+    Document *document = gltf->document;
+    NodeParts parts;
+    firn_transform local = local_transform(document, node->json, &parts);
+    node->rigged = (uint32_t)gltf->rig.nodes.count;
+    if (!rig_add_node(&gltf->rig, node->parent ? node->parent->rigged : NO_NODE, &local, &parts, &document->cause)) {
+        document_blame(document, node->json, nullptr);
+        return;
     }
-    GltfItem mesh = gltf_follow(gltf, node->json, "mesh", GLTF_MESHES);
-    if (mesh.json && node->visible) gltf->meshes[mesh.index].used = true;
+    node->world = gltf->rig.nodes.at[node->rigged].world;
+    if (node->parent) node->placed = node->parent->placed;
+    node->visible = (node->parent ? node->parent->visible : node->placed) &&
+                    document_flag(document, gltf_extension(gltf, node->json, "KHR_node_visibility"), "visible", true);
+    show_mesh(gltf, node);
 }
 
-// The queue has room for every node, and none enters it twice.
-static void enqueue(Queue *queue, GltfNode *node) {
-    if (!node->placed) queue->at[queue->count++] = node;
-    node->placed = true;
-}
-
-// A file without scenes shows all of its trees.
+// A file without scenes shows all of its trees. Those outside the scene are walked too, since they may hold joints.
 static void enqueue_roots(Gltf *gltf, Queue *queue) {
     Document *document = gltf->document;
-    const json_t *scene = gltf_at(gltf, GLTF_SCENES, gltf_follow(gltf, document->root, "scene", GLTF_SCENES).index);
-    for (size_t i = 0; !scene && i < gltf_count(gltf, GLTF_NODES); i++)
-        if (!gltf->nodes[i].parent) enqueue(queue, &gltf->nodes[i]);
+    const json_t *scene = gltf->shown.json;
+    for (GltfNode *node = gltf->nodes; node < gltf->nodes + gltf_count(gltf, GLTF_NODES); node++) {
+        node->placed = !scene;
+        if (!node->parent) queue->at[queue->count++] = node;
+    }
 
     const json_t *roots = document_array(document, scene, "nodes");
     for (size_t i = 0; i < json_array_size(roots); i++) {
@@ -82,7 +90,7 @@ static void enqueue_roots(Gltf *gltf, Queue *queue) {
         if (node->parent)
             document_fail(document, roots, nullptr, "node %zu is not a root: it is a child of node %td", root.index,
                           node->parent - gltf->nodes);
-        enqueue(queue, node);
+        node->placed = true;
     }
 }
 
@@ -102,7 +110,7 @@ bool gltf_place_nodes(Gltf *gltf) {
         place(gltf, queue.at[next]);
         const json_t *children = document_member(queue.at[next]->json, "children");
         for (size_t i = 0; i < json_array_size(children); i++)
-            enqueue(&queue, &gltf->nodes[gltf_follow_element(gltf, children, i, GLTF_NODES).index]);
+            queue.at[queue.count++] = &gltf->nodes[gltf_follow_element(gltf, children, i, GLTF_NODES).index];
     }
     free(queue.at);
     return !document->failed;

@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "formats/assets.h"
 #include "formats/document.h"
-#include "scene/scene.h"
+#include "formats/thin.h"
+#include "scene/rig.h"
 
 // The arrays that glTF refers into by index.
 typedef enum {
@@ -21,6 +22,9 @@ typedef enum {
     GLTF_SCENES,
     GLTF_TEXTURES,
     GLTF_LIGHTS,
+    GLTF_VARIANTS,
+    GLTF_SKINS,
+    GLTF_ANIMATIONS,
     GLTF_ARRAY_COUNT
 } GltfArray;
 
@@ -32,8 +36,11 @@ typedef struct {
 typedef struct GltfNode {
     const json_t *json;
     struct GltfNode *parent;
-    bool placed;  // It is in the scene that is read. The members below hold only then.
-    bool visible; // Cameras work even where this is false.
+    bool placed;           // It is in the scene that is read.
+    bool visible;          // Never unless it is placed. Cameras work even where this is false.
+    bool morphing;         // An animation changes its weights.
+    struct GltfMesh *mesh; // NULL unless it is visible.
+    uint32_t rigged;       // Its number in the rig.
     firn_transform world;
 } GltfNode;
 
@@ -50,16 +57,31 @@ typedef struct {
     firn_texture_id id; // None if the image could not be read.
 } GltfImage;
 
-typedef struct {
-    bool used;
-    firn_mesh_id id;
+typedef struct GltfMesh {
+    bool used, deformed;
+    const json_t *json;
+    const GltfNode *node;      // One of those that show it.
+    Bounds bounds;             // Measured only in a file with points or lines.
+    RestPrimitive *primitives; // These last only where it is deformed.
+    size_t primitive_count, target_count;
+    firn_mesh_id id; // For the nodes that show it with no skin and no weights of their own.
 } GltfMesh;
+
+typedef struct {
+    Joint *joints;
+    size_t count;
+} GltfSkin;
+
+// An animation's accessor, as floats.
+typedef struct {
+    float *values;
+    size_t count;
+} GltfCurve;
 
 // What is worked around with one warning for the whole file.
 typedef enum {
-    GLTF_NOTICE_LINES,
-    GLTF_NOTICE_SKINS,
-    GLTF_NOTICE_MORPHS,
+    GLTF_NOTICE_SAMPLER,
+    GLTF_NOTICE_BASIS,
     GLTF_NOTICE_UV_SETS,
     GLTF_NOTICE_NO_IMAGE,
     GLTF_NOTICE_CAMERA,
@@ -75,9 +97,17 @@ typedef struct {
     Bytes binary_chunk;
     const json_t *arrays[GLTF_ARRAY_COUNT];
     bool noticed[GLTF_NOTICE_COUNT];
+    GltfItem shown, variant; // The scene and the material variant, where there are any.
+    Rig rig;
+    ThinGauge gauge;
+    bool measured; // The gauge is filled.
+    Pool pool;     // What lasts as long as the reader.
 
     // One for each element of the array of that name.
     Bytes *buffers; // Read on first use.
+    Bytes *decoded_views;
+    GltfCurve *curves; // For each accessor.
+    GltfSkin *skins;
     GltfNode *nodes;
     GltfMesh *meshes;
     GltfMaterial *materials;
@@ -118,12 +148,33 @@ bool gltf_is_data_uri(const char *uri);
 // ---- buffers.c
 
 // The bytes last as long as the reader.
-[[nodiscard]] bool gltf_view_bytes(Gltf *gltf, const json_t *view, Bytes *bytes);
+[[nodiscard]] bool gltf_view_bytes(Gltf *gltf, GltfItem view, Bytes *bytes);
 void gltf_free_buffers(Gltf *gltf);
+
+// ---- meshopt.c
+
+[[nodiscard]] bool gltf_decode_meshopt(Gltf *gltf, const json_t *extension, Bytes encoded, Bytes *decoded);
+
+// ---- choices.c
+
+[[nodiscard]] bool gltf_choose(Gltf *gltf, const firn_load_options *options, firn_error *error);
+// In the chosen variant.
+GltfItem gltf_primitive_material(Gltf *gltf, const json_t *primitive);
+
+// ---- images.c
+
+// Warns where a texture has none that firn reads.
+GltfItem gltf_texture_image(Gltf *gltf, const json_t *texture);
+
+// ---- skins.c
+
+// Gives the node's deformed mesh to the rig. `unplaced` is the mesh that the node must place, if any.
+[[nodiscard]] bool gltf_deform_mesh(Gltf *gltf, const GltfNode *node, firn_mesh_id *unplaced);
 
 // ---- The stages, in order, each in the file of its name. One marks what the next ones must read.
 
 [[nodiscard]] bool gltf_place_nodes(Gltf *gltf);
+[[nodiscard]] bool gltf_read_animations(Gltf *gltf);
 [[nodiscard]] bool gltf_read_materials(Gltf *gltf);
 [[nodiscard]] bool gltf_add_images(Gltf *gltf);
 [[nodiscard]] bool gltf_add_materials(Gltf *gltf);

@@ -6,12 +6,19 @@ static const char *const ARRAY_NAMES[GLTF_ARRAY_COUNT] = {
     [GLTF_CAMERAS] = "cameras",     [GLTF_IMAGES] = "images",     [GLTF_MATERIALS] = "materials",
     [GLTF_MESHES] = "meshes",       [GLTF_NODES] = "nodes",       [GLTF_SAMPLERS] = "samplers",
     [GLTF_SCENES] = "scenes",       [GLTF_TEXTURES] = "textures", [GLTF_LIGHTS] = "lights",
+    [GLTF_VARIANTS] = "variants",   [GLTF_SKINS] = "skins",       [GLTF_ANIMATIONS] = "animations",
 };
 
+// The arrays that lie in an extension of the root.
+static const char *const ARRAY_EXTENSIONS[GLTF_ARRAY_COUNT] = {[GLTF_LIGHTS] = "KHR_lights_punctual",
+                                                               [GLTF_VARIANTS] = "KHR_materials_variants"};
+
 bool gltf_find_arrays(Gltf *gltf) {
-    const json_t *root = gltf->document->root, *lights = gltf_extension(gltf, root, "KHR_lights_punctual");
-    for (int i = 0; i < GLTF_ARRAY_COUNT; i++)
-        gltf->arrays[i] = document_objects(gltf->document, i == GLTF_LIGHTS ? lights : root, ARRAY_NAMES[i]);
+    const json_t *root = gltf->document->root;
+    for (int i = 0; i < GLTF_ARRAY_COUNT; i++) {
+        const json_t *owner = ARRAY_EXTENSIONS[i] ? gltf_extension(gltf, root, ARRAY_EXTENSIONS[i]) : root;
+        gltf->arrays[i] = document_objects(gltf->document, owner, ARRAY_NAMES[i]);
+    }
     return !gltf->document->failed;
 }
 

@@ -9,6 +9,9 @@
 
 [[nodiscard]] bool decode_png(Bytes bytes, Bitmap *bitmap, firn_error *error);
 [[nodiscard]] bool decode_jpeg(Bytes bytes, Bitmap *bitmap, firn_error *error);
+[[nodiscard]] bool decode_webp(Bytes bytes, Bitmap *bitmap, firn_error *error);
+// `type` is SDL_image's name for the format.
+[[nodiscard]] bool decode_with_sdl(Bytes bytes, const char *type, Bitmap *bitmap, firn_error *error);
 
 [[nodiscard]] bool decode_exr(Bytes bytes, RadianceMap *map, firn_error *error);
 // These two parse text, and need the zero byte that file_read puts after a file.

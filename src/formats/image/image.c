@@ -38,10 +38,25 @@ bool radiance_map_allocate(RadianceMap *map, int64_t width, int64_t height, firn
     return check_size(width, height, error) && ALLOCATE(map->rgb, 3 * width * height, error);
 }
 
+// TGA has no signature, so this goes by the fields of its header that have few values.
+static bool is_tga(Bytes bytes) {
+    enum { MAP_TYPE = 1, IMAGE_TYPE = 2, DEPTH = 16, HEADER_SIZE = 18, RUN_LENGTH = 8 };
+    if (bytes.size < HEADER_SIZE) return false;
+    int type = bytes.data[IMAGE_TYPE] & ~RUN_LENGTH, depth = bytes.data[DEPTH];
+    return bytes.data[MAP_TYPE] <= 1 && type >= 1 && type <= 3 &&
+           (depth == 8 || depth == 15 || depth == 16 || depth == 24 || depth == 32);
+}
+
 static bool decode_texture(Bytes bytes, Bitmap *bitmap, firn_error *error) {
     if (has_magic(bytes, "\x89PNG")) return decode_png(bytes, bitmap, error);
     if (has_magic(bytes, "\xff\xd8\xff")) return decode_jpeg(bytes, bitmap, error);
-    return refuse_format(bytes, "a PNG or a JPEG", error);
+    if (has_magic(bytes, "RIFF")) return decode_webp(bytes, bitmap, error);
+    if (has_magic(bytes, "BM")) return decode_with_sdl(bytes, "BMP", bitmap, error);
+    if (has_magic(bytes, "II*") || has_magic(bytes, "MM")) return decode_with_sdl(bytes, "TIF", bitmap, error);
+    if (has_magic(bytes, "GIF8")) return decode_with_sdl(bytes, "GIF", bitmap, error);
+    if (has_magic(bytes, "\x0a\x05\x01")) return decode_with_sdl(bytes, "PCX", bitmap, error);
+    if (is_tga(bytes)) return decode_with_sdl(bytes, "TGA", bitmap, error);
+    return refuse_format(bytes, "a PNG or a JPEG or another kind that firn reads; convert it to PNG", error);
 }
 
 bool bitmap_decode(Bytes bytes, Bitmap *bitmap, firn_error *error) {

@@ -6,8 +6,8 @@
 #include "scene/environment.h"
 #include "scene/scene.h"
 
-// A PNG or a JPEG of any kind, told apart by their first bytes. Gamma and colour profiles are ignored, as glTF asks.
-// The caller frees `rgba`.
+// PNG, JPEG, WebP, TGA, BMP, TIFF, GIF or PCX, told apart by their first bytes. Gamma and colour profiles are ignored,
+// as glTF asks. The caller frees `rgba`.
 [[nodiscard]] bool bitmap_decode(Bytes bytes, Bitmap *bitmap, firn_error *error);
 
 // A Radiance .hdr, an OpenEXR or a PFM file, told apart by their first bytes. Negative and NaN texels become zero, and
@@ -18,6 +18,10 @@
 [[nodiscard]] bool png_write(FILE *stream, const Bitmap *bitmap, bool alpha, firn_error *error);
 // Quality 95, with colour at full resolution. Alpha is dropped.
 [[nodiscard]] bool jpeg_write(FILE *stream, const Bitmap *bitmap, firn_error *error);
+
+enum { WEBP_MOST_SIZE = 16383 };
+// Lossy at quality 95, with exact alpha if `alpha` is set.
+[[nodiscard]] bool webp_write(FILE *stream, const Bitmap *bitmap, bool alpha, firn_error *error);
 
 // One float of each pixel, top row first: pixel i is at values[i * stride].
 typedef struct {
