@@ -365,6 +365,7 @@ typedef struct firn_settings {
 
     const char *env;
     double env_rotate, env_strength, sun[2];
+    bool ground;
 
     double ambient, light_radius, ao_radius; // These and the next three are for FIRN_MODE_REALTIME.
     uint32_t shadow_samples;

@@ -1,6 +1,5 @@
-// The loop schedule as a core runs it best. Shading waits mostly for memory: the triangle, then its vertices, then its
-// texels. So a thread keeps several paths going, each in a lane, and asks for each of those for all lanes before it
-// needs any.
+// The loop schedule as a core runs it best. Shading waits for memory: for the triangle, then for its vertices. So a
+// thread keeps several paths going, each in a lane, and asks for those of all lanes before it needs any.
 #pragma once
 
 #include "cpu/embree_tracer.h"
@@ -30,18 +29,6 @@ static inline void fetch_vertices(Hit hit) {
     }
 }
 
-static inline void fetch_texels(Hit hit) {
-    uvec4 corners = world.triangles.at[hit.primitive];
-    const Material *material = &world.materials.at[world.geometries.at[corners.w].material];
-    if (material->textured == 0) return;
-    vec4 uvs = triangle_paint(corners, hit.point.xy).uvs;
-    for (int i = 0; i < bitCount(material->textured); i++) {
-        Texture image = world.textures.at[material->first_texture + (uint)i];
-        uvec4 places = texture_footprint(image, uvs).texels;
-        for (int k = 0; k < 4; k++) __builtin_prefetch(&image.texels.at[places[k]]);
-    }
-}
-
 static inline void lane_start(Lane *lane, Batch batch) {
     lane->source = sampler_for(lane->pixel, batch.first_sample + lane->taken++);
     lane->path[0] = path_start(lane->pixel, lane->source);
@@ -55,8 +42,6 @@ static inline void lanes_step(Lane *lanes, uint count, uint rays[static 1]) {
     }
     for (uint i = 0; i < count; i++)
         if (is_on_triangle(lanes[i].hit)) fetch_vertices(lanes[i].hit);
-    for (uint i = 0; i < count; i++)
-        if (is_on_triangle(lanes[i].hit)) fetch_texels(lanes[i].hit);
     Shadow shadows[LANES];
     for (uint i = 0; i < count; i++)
         shadows[i] = path_step(lanes[i].path, lanes[i].hit, lanes[i].source, lanes[i].tally);

@@ -14,6 +14,13 @@ KERNEL float filter_offset(float u) {
     return mix(world.camera.filter_offsets.at[i], world.camera.filter_offsets.at[i + 1u], fract(place));
 }
 
+// The width of a pixel at a distance from the camera.
+KERNEL float pixel_width(float span) {
+    float height = world.camera.projection == PROJECTION_PANORAMA ? PI : 2.0f * world.camera.half_extent.y;
+    return height / CAST(float, world.camera.size.y) *
+           (world.camera.projection == PROJECTION_ORTHOGRAPHIC ? 1.0f : span);
+}
+
 // `point` is in pixels from the top left corner.
 KERNEL Ray camera_ray(vec2 point, vec2 u_lens) {
     Camera camera = world.camera;

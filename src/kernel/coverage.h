@@ -38,7 +38,8 @@ KERNEL Paint triangle_paint(uvec4 corners, vec2 weights) {
 KERNEL float material_coverage(Material material, Paint paint) {
     if (!HAS_CUTOUTS || !has(material.flags, MATERIAL_CUTOUT)) return 1.0f;
     float alpha = material.base_color.w * paint.color.w;
-    if (material_has_texture(material, SLOT_BASE_COLOR)) alpha *= texture_alpha(material.first_texture, paint.uvs);
+    if (material_has_texture(material, SLOT_BASE_COLOR))
+        alpha *= texture_alpha(material_texture(material, SLOT_BASE_COLOR), paint.uvs);
     if (has(material.flags, MATERIAL_BLENDED)) return alpha;
     return alpha >= material.alpha_cutoff ? 1.0f : 0.0f;
 }

@@ -26,6 +26,19 @@ KERNEL Tally tally_none() {
     return none;
 }
 
+// In place of a coverage: in a transparent picture the ray met the ground, and the radiance is the share of light that
+// reaches it there.
+CONSTANT float CAUGHT = -1.0f;
+
+// A finished sample, as the film takes it. What the ground caught becomes a black veil.
+KERNEL Tally tally_settled(Tally tally) {
+    if (!HAS_GROUND || tally.guide.albedo.w != CAUGHT) return tally;
+    tally.guide.albedo =
+        vec4(0.0f, 0.0f, 0.0f, is_finite(sum3(tally.radiance)) ? 1.0f - luminance(tally.radiance) : 0.0f);
+    tally.radiance = vec3(0.0f);
+    return tally;
+}
+
 KERNEL Guide guide_add(Guide a, Guide b) {
     Guide sum = {a.albedo + b.albedo, a.normal + b.normal};
     return sum;
@@ -53,8 +66,10 @@ KERNEL float pixel_samples(PixelSum sum) { return max(sum.lost.w, 1.0f); }
 
 // Radiance and alpha.
 KERNEL vec4 pixel_color(PixelSum sum, Guide guide) {
-    return vec4(sum.total.xyz, world.settings.transparent != 0u ? guide.albedo.w : pixel_samples(sum)) /
-           pixel_samples(sum);
+    float alpha = world.settings.transparent != 0u ? clamp(guide.albedo.w / pixel_samples(sum), 0.0f, 1.0f) : 1.0f;
+    vec3 color = sum.total.xyz / pixel_samples(sum);
+    // In the ground's deepest shadows, noise can take away more than there is.
+    return vec4(world.settings.mode == MODE_PATH ? max(color, vec3(0.0f)) : color, alpha);
 }
 
 KERNEL Guide pixel_guide(PixelSum sum, Guide guide) {

@@ -74,6 +74,7 @@ CONSTANT uint MATERIAL_EMITS_FRONT = 32u;
 CONSTANT uint MATERIAL_EMITS_BACK = 64u;
 CONSTANT uint MATERIAL_NEEDS_TANGENTS = 128u;
 CONSTANT uint MATERIAL_TANGENTS_FROM_UV1 = 256u;
+CONSTANT uint MATERIAL_GROUND = 0x8000u;
 CONSTANT uint MATERIAL_CUTOUT = MATERIAL_MASKED | MATERIAL_BLENDED;
 
 // In the order of firn_texture_slot.
@@ -111,6 +112,8 @@ CONSTANT uint WRAP_MIRROR = 2u;
 CONSTANT uint TEXTURE_SRGB = 1u;
 CONSTANT uint TEXTURE_NEAREST = 2u;
 CONSTANT uint TEXTURE_UV1 = 4u;
+CONSTANT uint TEXTURE_CUTOUT = 8u; // Its alpha says where the surface is.
+CONSTANT uint TEXTURE_SHARP = 16u; // It is never read from smaller copies.
 
 // An image as one slot of one material uses it.
 STRUCT(Texture) {
@@ -120,6 +123,9 @@ STRUCT(Texture) {
     uvec2 size;
     uint wrap; // For u in the low byte, for v in the next.
     uint flags;
+    Uints mips; // Its smaller copies, from level 1 on.
+    uint last_level;
+    uint start; // In `texels`; zero until texture_level moves to a copy.
 };
 ARRAY(Textures, Texture, 16);
 
@@ -178,6 +184,7 @@ ARRAY(LightNodes, LightNode, 16);
 
 STRUCT(Sky) {
     vec4 haze;       // rgb extinction per scene unit
+    vec4 level;      // The radiance of a white floor under the map and the suns; found only for a scene with a ground.
     Floats radiance; // rgb a texel
     // Cumulative odds, each list running from 0 to 1: height + 1 for the rows, then width + 1 for each row.
     Floats odds;
@@ -273,7 +280,8 @@ CONSTANT uint FEATURE_CLEARCOAT = 7u;
 CONSTANT uint FEATURE_EMITTERS = 8u;
 CONSTANT uint FEATURE_DATA_MODE = 9u;
 CONSTANT uint FEATURE_BVH = 10u; // Without it, the scene is one volume, in instance 1.
-CONSTANT uint FEATURE_COUNT = 11u;
+CONSTANT uint FEATURE_GROUND = 11u;
+CONSTANT uint FEATURE_COUNT = 12u;
 
 STRUCT(World) {
     Camera camera;

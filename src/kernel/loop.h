@@ -16,6 +16,7 @@ KERNEL uint loop_shadow(Shadow shadow, INOUT(Tally, tally)) {
 
 KERNEL void film_add(PixelSums sums, Guides guides, uvec2 pixel, Tally tally) {
     uint i = pixel_index(pixel);
+    tally = tally_settled(tally);
     sums.at[i] = pixel_add(sums.at[i], tally.radiance);
     guides.at[i] = guide_add(guides.at[i], tally.guide);
 }

@@ -39,7 +39,8 @@ KERNEL Look surface_look(Surface surface, Material material, bool from_front) {
     uint slots = HAS_TEXTURES ? material.textured & ~(1u << SLOT_EMISSION) : 0u;
     for (; slots != 0u; slots &= slots - 1u) {
         uint slot = CAST(uint, findLSB(slots));
-        look_apply(look, material, surface, slot, texture_read(material_texture(material, slot), surface.paint.uvs));
+        Texture image = texture_for_patch(material_texture(material, slot), surface.uv_patch);
+        look_apply(look, material, surface, slot, texture_read(image, surface.paint.uvs));
     }
     if (!from_front) {
         look[0].normal = -look[0].normal;

@@ -9,6 +9,7 @@
 #include "kernel/camera.h"
 #include "kernel/data_modes.h"
 #include "kernel/film.h"
+#include "kernel/ground.h"
 #include "kernel/lights.h"
 #include "kernel/random.h"
 
@@ -20,7 +21,8 @@ CONSTANT uint SURE_BOUNCES = 3u;
 CONSTANT uint PATH_NEEDS_GUIDE = 1u; // It has met only mirrors and smooth glass.
 CONSTANT uint PATH_LIT = 2u;         // It has had a bounce at which the lights were sampled.
 CONSTANT uint PATH_SUN_COUNTED = 4u; // It has refracted since, and that shadow ray went to the sun in its place.
-CONSTANT uint PATH_TWO_SIDED = 8u; // That bounce took light from both sides.
+CONSTANT uint PATH_TWO_SIDED = 8u;   // That bounce took light from both sides.
+CONSTANT uint PATH_OFF_GROUND = 16u; // The ground has just mirrored it.
 
 STRUCT(Path) {
     Ray ray; // Its origin is the last bounce, also after passes.
@@ -53,7 +55,18 @@ KERNEL Receiver path_receiver(Path path) {
     return receiver;
 }
 
+// The width of the cone that the ray stands for: half a pixel, which keeps textures crisp, or a hundredth of the lobe
+// that it was drawn from. Only the last stretch counts, so the width is never overstated.
+KERNEL float path_width(Path path, float t) {
+    return path.pdf > 0.0f ? 0.01f * t * inversesqrt(max(path.pdf, 0.1f)) : 0.5f * pixel_width(t);
+}
+
 KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
+    if (HAS_GROUND && has(path.flags, PATH_OFF_GROUND)) { // The ground mirrors the scene alone.
+        path.ray.direction.y = -path.ray.direction.y;
+        path.bounces--;
+        if (path.bounces + path.passes == 0u) tally[0].guide.albedo.w -= 1.0f;
+    }
     if (world.settings.transparent != 0u && path.bounces + path.passes == 0u) return;
     vec3 radiance =
         distant_radiance(path.ray.direction, path_receiver(path), path.pdf, !has(path.flags, PATH_SUN_COUNTED));
@@ -179,6 +192,39 @@ KERNEL void path_leave_guide(INOUT(Path, path), Bsdf bsdf, INOUT(Tally, tally)) 
     path[0].flags &= ~PATH_NEEDS_GUIDE;
 }
 
+// The step on the ground, which kernel/ground.h explains.
+KERNEL Shadow path_step_on_ground(INOUT(Path, path), Surface surface, Material material, Randoms u,
+                                  INOUT(Tally, tally)) {
+    Shadow shadow = {path[0].ray, vec3(0.0f), NONE, false};
+    bool spent = path[0].bounces >= world.settings.bounces;
+    vec3 direction = path[0].ray.direction;
+    if (!spent && u.y.w < ground_polish(-direction.y)) {
+        path[0].ray =
+            ray_make(surface_exit(surface, surface.normal), reflect(direction, surface.normal), 0.0f, FAR, false);
+        path[0].pdf = 0.0f;
+        path[0].bounces++;
+        path[0].flags |= PATH_OFF_GROUND;
+        path[0].alive = true;
+        return shadow;
+    }
+
+    bool caught = world.settings.transparent != 0u && path[0].bounces + path[0].passes == 0u;
+    vec3 background = caught ? vec3(1.0f) : sky_radiance(sky_coordinates(direction));
+    if (caught) tally[0].guide.albedo.w = CAUGHT;
+    tally[0].radiance += path[0].throughput * background;
+    if (spent) return shadow;
+
+    Stop stop = stop_make(path[0], surface, material, ground_look(surface, material, background), true);
+    path_leave_guide(path, stop.bsdf, tally);
+    shadow = path_sample_light(path[0], stop, vec2(u.x.y, u.y.y), u.y.z);
+    if (shadow.ray.t_max >= FAR) tally[0].radiance -= shadow.radiance;
+    path_scatter(path, stop, 0.0f, u);
+    if (path[0].alive)
+        tally[0].radiance -=
+            path[0].throughput * distant_radiance(path[0].ray.direction, path_receiver(path[0]), path[0].pdf, true);
+    return shadow;
+}
+
 // Takes in what the path's ray found, and sends the path on or ends it.
 KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally, tally)) {
     Shadow shadow = {path[0].ray, vec3(0.0f), NONE, false};
@@ -198,8 +244,11 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
         path_cross_haze(path, hit.t, tally);
     }
 
-    Surface surface = surface_at(hit);
+    Surface surface = surface_widen(surface_at(hit), path_width(path[0], hit.t));
     Material material = world.materials.at[surface.material];
+    path[0].flags &= ~PATH_OFF_GROUND;
+    if (HAS_GROUND && has(material.flags, MATERIAL_GROUND))
+        return path_step_on_ground(path, surface, material, sampler_draw(source, step_number + 1u), tally);
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
     path_cross_medium(path, surface, material, from_front, hit.t);

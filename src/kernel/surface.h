@@ -14,8 +14,17 @@ STRUCT(Surface) {
     float clearance; // How far along the normal a ray must start to be sure of its side.
     float area;      // Of the triangle, or of half the voxel's face.
     uint material;
-    uint outside; // The medium in front, where the shape knows it, or NONE.
+    uint outside;  // The medium in front, where the shape knows it, or NONE.
+    vec2 uv_areas; // What `area` measures in each UV set.
+    vec2 uv_patch; // Likewise, the patch that the ray stands for. Zero until surface_widen.
 };
+
+// A surface that is flat, untextured and in the open, until its shape says more.
+KERNEL Surface surface_make(vec3 position, vec3 smooth_normal, uint material) {
+    Surface surface = {position, smooth_normal, smooth_normal, vec4(0.0f), paint_plain(vec4(0.0f)), 0.0f, 0.0f,
+                       material, NONE,          vec2(0.0f),    vec2(0.0f)};
+    return surface;
+}
 
 KERNEL vec3 direction_between(uint a, uint b, uint c, vec2 weights) {
     return unpack_direction(a) * (1.0f - weights.x - weights.y) + unpack_direction(b) * weights.x +
@@ -48,34 +57,29 @@ KERNEL Facet triangle_facet(uint triangle, vec2 weights) {
     Paint paint_b = vertex_paint(b);
     Paint paint_c = vertex_paint(c);
 
-    vec4 tangent = vec4(0.0f);
-    if (HAS_TEXTURES && has(geometry.flags, MATERIAL_NEEDS_TANGENTS)) {
-        tangent = vec4(direction_between(a.tangent, b.tangent, c.tangent, weights), has(a.tangent, 1u) ? -1.0f : 1.0f);
-        if (a.tangent == NO_DIRECTION) {
-            vec4 uv1 = paint_b.uvs - paint_a.uvs;
-            vec4 uv2 = paint_c.uvs - paint_a.uvs;
-            bool second = has(geometry.flags, MATERIAL_TANGENTS_FROM_UV1);
-            tangent = tangent_from_uvs(edge1, edge2, second ? uv1.zw : uv1.xy, second ? uv2.zw : uv2.xy);
-        }
+    Surface surface = surface_make(vertex_position(a) + (edge1 * weights.x + edge2 * weights.y),
+                                   direction_between(a.normal, b.normal, c.normal, weights), geometry.material);
+    surface.paint = paint_between(paint_a, paint_b, paint_c, weights);
+    vec4 uv1 = paint_b.uvs - paint_a.uvs;
+    vec4 uv2 = paint_c.uvs - paint_a.uvs;
+    surface.uv_areas = 0.5f * abs(uv1.xz * uv2.yw - uv1.yw * uv2.xz);
+    if (has(geometry.flags, MATERIAL_NEEDS_TANGENTS)) {
+        bool second = has(geometry.flags, MATERIAL_TANGENTS_FROM_UV1);
+        surface.tangent =
+            a.tangent == NO_DIRECTION
+                ? tangent_from_uvs(edge1, edge2, second ? uv1.zw : uv1.xy, second ? uv2.zw : uv2.xy)
+                : vec4(direction_between(a.tangent, b.tangent, c.tangent, weights), has(a.tangent, 1u) ? -1.0f : 1.0f);
     }
-    Surface surface = {vertex_position(a) + (edge1 * weights.x + edge2 * weights.y),
-                       vec3(0.0f),
-                       direction_between(a.normal, b.normal, c.normal, weights),
-                       tangent,
-                       paint_between(paint_a, paint_b, paint_c, weights),
-                       0.0f,
-                       0.0f,
-                       geometry.material,
-                       NONE};
     Facet facet = {surface, edge1, edge2};
     return facet;
 }
 
 // The tangent plane, spanned by two unit edges.
 KERNEL Facet sphere_facet(uint material, vec3 point) {
-    bool textured = HAS_TEXTURES && world.materials.at[material].textured != 0u;
-    Paint paint = paint_plain(textured ? sphere_uvs(point) : vec4(0.0f));
-    Surface surface = {point, point, point, vec4(point.z, 0.0f, -point.x, 1.0f), paint, 0.0f, 0.0f, material, NONE};
+    Surface surface = surface_make(point, point, material);
+    surface.tangent = vec4(point.z, 0.0f, -point.x, 1.0f);
+    surface.uv_areas = vec2(0.25f / (PI * PI)); // As at the equator.
+    if (HAS_TEXTURES && world.materials.at[material].textured != 0u) surface.paint.uvs = sphere_uvs(point);
     Frame plane = frame_around(point);
     Facet facet = {surface, plane.x, plane.y};
     return facet;
@@ -86,9 +90,8 @@ KERNEL Facet voxel_facet(Hit hit) {
     uint entered = hit.primitive & 0xffffu;
     uint left = hit.primitive >> 16u;
     Frame face = face_frame(entered != 0u ? hit.face : hit.face ^ 1u);
-    uint outside = entered != 0u && left != 0u ? volume_of(hit.instance).material_base + left : NONE;
-    Surface surface = {
-        hit.point, face.z, face.z, vec4(0.0f), paint_plain(vec4(0.0f)), 0.0f, 0.0f, volume_hit_material(hit), outside};
+    Surface surface = surface_make(hit.point, face.z, volume_hit_material(hit));
+    if (entered != 0u && left != 0u) surface.outside = volume_of(hit.instance).material_base + left;
     Facet facet = {surface, face.x * sum3(face.z), face.y};
     return facet;
 }
@@ -133,6 +136,13 @@ KERNEL Surface surface_at(Hit hit) {
         facet = triangle_facet(hit.primitive, hit.point.xy);
     }
     return surface_place(facet, hit.instance);
+}
+
+// Lets textures be read as coarsely as a ray of this width sees them (Akenine-Möller et al. 2019, "Texture Level of
+// Detail Strategies for Real-Time Ray Tracing"). A slanted ray sees a longer patch, which samples are left to average.
+KERNEL Surface surface_widen(Surface surface, float width) {
+    surface.uv_patch = surface.uv_areas * (width * width / max(surface.area, 1e-36f));
+    return surface;
 }
 
 // Where a ray that leaves in the given direction starts.

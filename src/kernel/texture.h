@@ -17,6 +17,27 @@ KERNEL uint wrap_texel(int texel, uint size, uint wrap) {
     return (texel < 0) == (wrap == WRAP_REPEAT) ? size - 1u : 0u;
 }
 
+// A copy has at most a quarter of the last one's texels, so all of them fit in a third of the image's.
+KERNEL uint texture_mip_texels(Texture image) { return image.size.x * image.size.y / 3u + 1u; }
+
+KERNEL Texture texture_level(Texture image, uint level) {
+    if (level == 0u) return image;
+    uint texels = image.size.x * image.size.y;
+    image.start = (texels - (texels >> (2u * level - 2u))) / 3u;
+    image.texels = image.mips;
+    image.size = image.size >> level;
+    return image;
+}
+
+// The smallest copy whose texels are no larger than a patch, of which `areas` gives the size in each UV set.
+KERNEL Texture texture_for_patch(Texture image, vec2 areas) {
+    float stretch = abs(image.uv_matrix.x * image.uv_matrix.w - image.uv_matrix.y * image.uv_matrix.z);
+    float texels =
+        (has(image.flags, TEXTURE_UV1) ? areas.y : areas.x) * stretch * CAST(float, image.size.x *image.size.y);
+    return texture_level(
+        image, texels >= 4.0f ? min(CAST(uint, findMSB(CAST(uint, min(texels, 1e9f)))) / 2u, image.last_level) : 0u);
+}
+
 // The indices of the four texels around a point, and the point's place between them.
 STRUCT(Footprint) {
     uvec4 texels;
@@ -33,8 +54,8 @@ KERNEL Footprint texture_footprint(Texture image, vec4 uvs) {
     ivec2 texel = ivec2(corner);
     uint left = wrap_texel(texel.x, image.size.x, wrap.x);
     uint right = wrap_texel(texel.x + 1, image.size.x, wrap.x);
-    uint top = wrap_texel(texel.y, image.size.y, wrap.y) * image.size.x;
-    uint bottom = wrap_texel(texel.y + 1, image.size.y, wrap.y) * image.size.x;
+    uint top = image.start + wrap_texel(texel.y, image.size.y, wrap.y) * image.size.x;
+    uint bottom = image.start + wrap_texel(texel.y + 1, image.size.y, wrap.y) * image.size.x;
     Footprint footprint = {uvec4(top + left, top + right, bottom + left, bottom + right),
                            has(image.flags, TEXTURE_NEAREST) ? floor(point - corner + 0.5f) : point - corner};
     return footprint;
@@ -55,8 +76,7 @@ KERNEL vec4 texel_decode(uint texel, bool srgb) {
 // Interpolates so that equal texels give exactly their value: a roughness of 0 stays smooth, and an alpha of 1 opaque.
 KERNEL vec4 between(vec4 a, vec4 b, float t) { return a + (b - a) * t; }
 
-KERNEL vec4 texture_read(uint index, vec4 uvs) {
-    Texture image = world.textures.at[index];
+KERNEL vec4 texture_read(Texture image, vec4 uvs) {
     Footprint at = texture_footprint(image, uvs);
     uvec4 texels = texels_at(image, at.texels);
     bool srgb = has(image.flags, TEXTURE_SRGB);
@@ -64,8 +84,7 @@ KERNEL vec4 texture_read(uint index, vec4 uvs) {
                    between(texel_decode(texels.z, srgb), texel_decode(texels.w, srgb), at.fraction.x), at.fraction.y);
 }
 
-KERNEL float texture_alpha(uint index, vec4 uvs) {
-    Texture image = world.textures.at[index];
+KERNEL float texture_alpha(Texture image, vec4 uvs) {
     Footprint at = texture_footprint(image, uvs);
     vec4 alphas = vec4(ivec4(texels_at(image, at.texels) >> 24u)) * (1.0f / 255.0f);
     vec4 rows = between(alphas.xzxz, alphas.ywyw, at.fraction.x);
@@ -76,8 +95,8 @@ KERNEL bool material_has_texture(Material material, uint slot) {
     return HAS_TEXTURES && has(material.textured, 1u << slot);
 }
 
-KERNEL uint material_texture(Material material, uint slot) {
-    return material.first_texture + CAST(uint, bitCount(material.textured & ((1u << slot) - 1u)));
+KERNEL Texture material_texture(Material material, uint slot) {
+    return world.textures.at[material.first_texture + CAST(uint, bitCount(material.textured & ((1u << slot) - 1u)))];
 }
 
 #endif

@@ -18,6 +18,7 @@ FEATURE(FEATURE_CLEARCOAT, HAS_CLEARCOAT);
 FEATURE(FEATURE_EMITTERS, HAS_EMITTERS);
 FEATURE(FEATURE_DATA_MODE, HAS_DATA_MODE);
 FEATURE(FEATURE_BVH, HAS_BVH);
+FEATURE(FEATURE_GROUND, HAS_GROUND);
 
 KERNEL bool is_sphere(uint instance) { return HAS_SPHERES && world.instances.at[instance].shape == SHAPE_SPHERE; }
 KERNEL bool is_volume(uint instance) { return HAS_VOLUMES && world.instances.at[instance].shape == SHAPE_VOLUME; }

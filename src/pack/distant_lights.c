@@ -92,6 +92,19 @@ static bool pack_sun(Packed *packed, dvec3 toward, const float irradiance[static
            list_push(&packed->suns, error, (Sun){vec4(vec3_narrow(toward), depth), vec4(color, luminance(color))});
 }
 
+static vec3 floor_radiance(const Packed *packed, const RadianceMap *map) {
+    vec3 sum = 0;
+    for (uint32_t y = 0; 2 * y < map->height; y++) {
+        vec3 row = 0;
+        for (size_t x = 0; x < map->width; x++) row += vec3_load(&map->rgb[3 * (y * (size_t)map->width + x)]);
+        double top = sin(M_PI * y / map->height), bottom = sin(M_PI * fmin((y + 1.0) / map->height, 0.5));
+        sum += row * (packed->world.sky.strength * (float)((bottom * bottom - top * top) / map->width));
+    }
+    for (size_t i = 0; i < packed->suns.count; i++)
+        sum += packed->suns.at[i].irradiance.xyz * max(packed->suns.at[i].direction.y, 0.0f) / PI;
+    return sum;
+}
+
 bool pack_distant_lights(Packed *packed, const firn_scene *scene, const Environment *environment, firn_error *error) {
     const RadianceMap *map = &environment->map;
     packed->world.sky = (Sky){
@@ -110,5 +123,6 @@ bool pack_distant_lights(Packed *packed, const firn_scene *scene, const Environm
         if (light->type == FIRN_LIGHT_DIRECTIONAL)
             ok = pack_sun(packed, -dvec3_load(light->direction), light->intensity, 0, error);
     }
+    if (packed->features[FEATURE_GROUND]) packed->world.sky.level = vec4(floor_radiance(packed, map), 0);
     return ok;
 }

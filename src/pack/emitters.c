@@ -50,8 +50,7 @@ static float triangle_glow(uvec4 corners) {
     Material material = world.materials.at[world.geometries.at[corners.w].material];
     if (!material_has_texture(material, SLOT_EMISSION)) return luminance(material.emission.xyz);
 
-    uint32_t index = material_texture(material, SLOT_EMISSION);
-    Texture image = world.textures.at[index];
+    Texture image = material_texture(material, SLOT_EMISSION);
     vec4 start = triangle_paint(corners, vec2(0.0f)).uvs;
     vec4 edge1 = triangle_paint(corners, vec2(1, 0)).uvs - start,
          edge2 = triangle_paint(corners, vec2(0, 1)).uvs - start;
@@ -61,7 +60,7 @@ static float triangle_glow(uvec4 corners) {
     vec3 sum = 0;
     for (int i = 0; i < count; i++) {
         float far = sqrt(((float)i + 0.5f) / (float)count), across = fract(0.618034f * (float)i + 0.3f);
-        sum += texture_read(index, start + far * mix(edge1, edge2, across)).xyz;
+        sum += texture_read(image, start + far * mix(edge1, edge2, across)).xyz;
     }
     return luminance(material.emission.xyz * sum) / (float)count;
 }

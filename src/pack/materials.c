@@ -70,7 +70,11 @@ bool pack_material(Packed *packed, const firn_scene *scene, const firn_material 
     for (uint32_t slot = 0; slot < FIRN_TEXTURE_SLOT_COUNT; slot++) {
         if (source->textures[slot].texture.id == 0) continue;
         material.textured |= 1u << slot;
-        if (!list_push(&packed->textures, error, texture_from(scene, &source->textures[slot], slot))) return false;
+        Texture texture = texture_from(scene, &source->textures[slot], slot);
+        if (slot == SLOT_BASE_COLOR && has(material.flags, MATERIAL_CUTOUT)) texture.flags |= TEXTURE_CUTOUT;
+        // Emission must be the same whichever way a light is found.
+        if (slot == SLOT_EMISSION || source->textures[slot].nearest) texture.flags |= TEXTURE_SHARP;
+        if (!list_push(&packed->textures, error, texture)) return false;
     }
     return list_push(&packed->materials, error, material);
 }

@@ -157,6 +157,30 @@ static bool pack_flattened(Packed *packed, const firn_scene *scene, Chains chain
     return ok;
 }
 
+// A square so wide that no shadow reaches its edge, a hair below the scene so that it does not meet a flat base.
+static bool pack_ground(Packed *packed, const firn_scene *scene, firn_error *error) {
+    const Bounds *bounds = &packed->bounds;
+    firn_material grey = firn_material_default();
+    grey.base_color[0] = grey.base_color[1] = grey.base_color[2] = 0.5f;
+    grey.metallic = grey.specular = 0;
+    if (!pack_material(packed, scene, &grey, error)) return false;
+    packed->materials.at[packed->materials.count - 1].flags |= MATERIAL_GROUND;
+
+    firn_primitive square = {
+        .vertex_count = 4,
+        .triangle_count = 2,
+        .positions = (const float[]){-1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1},
+        .indices = (const uint32_t[]){0, 1, 2, 0, 2, 3},
+        .material = {(uint32_t)packed->materials.count},
+    };
+    double reach = 30 * bounds_radius(bounds), height = bounds->min[1] - 1e-4 * bounds_radius(bounds);
+    dvec3 center = bounds_center(bounds);
+    firn_transform place = {{{reach, 0, 0, center.x}, {0, reach, 0, height}, {0, 0, reach, center.z}}};
+    place = packed_relative(packed, &place);
+    return extend_mesh(packed, &(Mesh){.primitives = &square, .primitive_count = 1, .triangle_count = 2}, &place,
+                       error);
+}
+
 static bool pack_shared(Packed *packed, const firn_scene *scene, Chains chains, uint32_t mesh, firn_error *error) {
     firn_transform identity = firn_transform_identity();
     bool ok = begin_mesh(packed, error) && extend_mesh(packed, &scene->meshes.at[mesh], &identity, error);
@@ -172,7 +196,8 @@ bool pack_meshes(Packed *packed, const firn_scene *scene, firn_error *error) {
     bool ok =
         ALLOCATE(chains.first, scene->meshes.count, error) && ALLOCATE(chains.next, scene->instances.count, error);
     if (ok) link_placements(scene, chains);
-    ok = ok && pack_flattened(packed, scene, chains, error);
+    ok = ok && pack_flattened(packed, scene, chains, error) &&
+         (!packed->features[FEATURE_GROUND] || pack_ground(packed, scene, error));
     for (uint32_t mesh = 0; ok && mesh < scene->meshes.count; mesh++)
         if (is_shared(chains, mesh) && scene->meshes.at[mesh].triangle_count > 0)
             ok = pack_shared(packed, scene, chains, mesh, error);

@@ -20,6 +20,8 @@ void packed_free(Packed *packed) {
     free(packed->blurred_sky.at);
     free(packed->meshes.at);
     free(packed->volume_sources.at);
+    for (size_t i = 0; i < packed->mips.count; i++) free(packed->mips.at[i]);
+    free(packed->mips.at);
     free(packed->sky_odds.at);
     free(packed);
 }
@@ -57,8 +59,9 @@ Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const
     Packed *packed;
     if (!ALLOCATE(packed, 1, error)) return nullptr;
     packed->bounds = scene_bounds(scene);
+    packed->features[FEATURE_GROUND] = settings->ground && !bounds_is_empty(&packed->bounds);
     choose_origin(packed, view);
-    if (!pack_materials(packed, scene, error) || !pack_meshes(packed, scene, error) ||
+    if (!pack_materials(packed, scene, error) || !pack_mips(packed, error) || !pack_meshes(packed, scene, error) ||
         !pack_spheres(packed, scene, error) || !pack_volumes(packed, scene, error) ||
         !pack_distant_lights(packed, scene, environment, error) || !pack_emitters(packed, scene, error)) {
         packed_free(packed);

@@ -60,6 +60,7 @@ typedef struct {
     List(PackedMesh) meshes;
     Range shapes;                             // Among the instances.
     List(const firn_volume *) volume_sources; // For each of `volumes`.
+    List(uint32_t *) mips;                    // What `textures` point at.
     List(float) sky_odds;
     float filter_offsets[FILTER_STEPS + 1];
 } Packed;
@@ -71,6 +72,10 @@ typedef struct {
 // Changes the camera and the settings that kernels read.
 void pack_view(Packed *packed, const firn_settings *settings, const View *view);
 void packed_free(Packed *packed);
+
+// Pointers to the textures, with the uses of one image and of one set of mips next to each other. The caller frees
+// them.
+Texture **textures_by_image(Texture *textures, size_t count, firn_error *error);
 
 uint32_t packed_triangle_count(const Packed *packed, uint32_t geometry);
 // The box around a sphere or a volume in its instance's space.

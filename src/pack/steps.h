@@ -4,6 +4,7 @@
 #include "pack/packed.h"
 
 [[nodiscard]] bool pack_materials(Packed *packed, const firn_scene *scene, firn_error *error);
+[[nodiscard]] bool pack_mips(Packed *packed, firn_error *error);
 [[nodiscard]] bool pack_meshes(Packed *packed, const firn_scene *scene, firn_error *error);
 [[nodiscard]] bool pack_spheres(Packed *packed, const firn_scene *scene, firn_error *error);
 [[nodiscard]] bool pack_volumes(Packed *packed, const firn_scene *scene, firn_error *error);

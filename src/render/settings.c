@@ -70,6 +70,8 @@ static const Setting SETTINGS[] = {
      FIELD(env_strength)},
     {{"sun", "Lighting", "Places the sky's sun, or adds a sun to another environment", "AZ,EL",
       "in the sky, the file's sun or 65,45", REAL(2, -1e6, 1e6)}, FIELD(sun)},
+    {{"ground", "Lighting", "An unseen floor under the scene, which catches its shadows and its reflection",
+      .type = FIRN_SETTING_FLAG}, FIELD(ground)},
 
     {{"ambient", "Real-time", "The share of each light that reaches into its shadows", "X", "0.2", REAL(1, 0, 1)},
      FIELD(ambient)},

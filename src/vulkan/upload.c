@@ -5,29 +5,28 @@
 #define UPLOAD(array, data, size)                                                                                      \
     (gpu_arena_upload(&stage->scene_memory, (data), (size), &address, error) && (POINT_AT(array, address), true))
 
-static int compare_texels(const void *a, const void *b) {
-    uintptr_t first = (uintptr_t)(*(Texture *const *)a)->texels.at,
-              second = (uintptr_t)(*(Texture *const *)b)->texels.at;
-    return (first > second) - (first < second);
+// An array that is the same as the last one is not uploaded again.
+typedef struct {
+    const uint32_t *source;
+    VkDeviceAddress address;
+} LastTexels;
+
+static bool upload_once(VulkanStage *stage, Uints *texels, size_t count, LastTexels *last, firn_error *error) {
+    if (!texels->at) return true;
+    bool ok = texels->at == last->source ||
+              gpu_arena_upload(&stage->scene_memory, texels->at, count * sizeof *texels->at, &last->address, error);
+    last->source = texels->at;
+    POINT_AT(*texels, last->address);
+    return ok;
 }
 
-// Sorting brings the uses of one image together, so that it is uploaded once.
 static bool upload_texels(VulkanStage *stage, Texture *textures, size_t count, firn_error *error) {
-    Texture **sorted;
-    if (!ALLOCATE(sorted, count, error)) return false;
-    for (size_t i = 0; i < count; i++) sorted[i] = &textures[i];
-    qsort(sorted, count, sizeof *sorted, compare_texels);
-    VkDeviceAddress address = 0;
-    const uint32_t *last = nullptr;
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        Texture *texture = sorted[i];
-        size_t size = sizeof *last * texture->size.x * texture->size.y;
-        if (texture->texels.at != last)
-            ok = gpu_arena_upload(&stage->scene_memory, texture->texels.at, size, &address, error);
-        last = texture->texels.at;
-        POINT_AT(texture->texels, address);
-    }
+    Texture **sorted = textures_by_image(textures, count, error);
+    LastTexels image = {}, mips = {};
+    bool ok = sorted != nullptr;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = upload_once(stage, &sorted[i]->texels, (size_t)sorted[i]->size.x * sorted[i]->size.y, &image, error) &&
+             upload_once(stage, &sorted[i]->mips, texture_mip_texels(*sorted[i]), &mips, error);
     free(sorted);
     return ok;
 }

@@ -126,7 +126,7 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
         realtime.guides.at[i] = guide;
         path_cross_haze(path, hit.t, tally);
     }
-    Surface surface = surface_at(hit);
+    Surface surface = surface_widen(surface_at(hit), pixel_width(hit.t));
     Material material = world.materials.at[surface.material];
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
@@ -135,6 +135,8 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
 
     Randoms u = sampler_draw(sampler_for(pixel, realtime.frame), path[0].bounces);
     Look look = look_decided(surface_look(surface, material, from_front), u.x.z);
+    if (HAS_GROUND && has(material.flags, MATERIAL_GROUND))
+        look = ground_look(surface, material, sky_radiance(sky_coordinates(-view)));
     Stop stop = stop_make(path[0], surface, material, look, from_front);
     if (path[0].bounces < realtime.follows && (look.transmission > 0.0f || is_mirror(look.metallic, look.roughness))) {
         tally[0].radiance += gbuffer_follow(path, stop, look, vec2(u.x.x, u.y.x));

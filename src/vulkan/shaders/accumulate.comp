@@ -13,8 +13,9 @@ void main() {
     Guide guide = wave.guides.at[i];
     for (uint k = 0u; k < launch.batch.sample_count; k++) {
         uint slot = slot_of(launch.batch, tile, k, thread_index() % TILE_PIXELS);
-        sum = pixel_add(sum, wave.radiances.at[slot].xyz);
-        guide = guide_add(guide, wave.slot_guides.at[slot]);
+        Tally tally = tally_settled(Tally(wave.radiances.at[slot].xyz, wave.slot_guides.at[slot]));
+        sum = pixel_add(sum, tally.radiance);
+        guide = guide_add(guide, tally.guide);
     }
     wave.sums.at[i] = sum;
     wave.guides.at[i] = guide;
