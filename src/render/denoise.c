@@ -35,6 +35,7 @@ static bool load_oidn(Oidn *oidn, firn_error *error) {
 typedef struct {
     float *values;
     size_t stride; // In floats.
+    OIDNFormat format;
 } Layer;
 
 typedef struct {
@@ -44,7 +45,7 @@ typedef struct {
 } Denoiser;
 
 static void attach(const Denoiser *denoiser, OIDNFilter filter, const char *name, Layer layer) {
-    denoiser->oidn.SetSharedFilterImage(filter, name, layer.values, OIDN_FORMAT_FLOAT3, denoiser->image->width,
+    denoiser->oidn.SetSharedFilterImage(filter, name, layer.values, layer.format, denoiser->image->width,
                                         denoiser->image->height, 0, layer.stride * sizeof(float), 0);
 }
 
@@ -75,14 +76,26 @@ static bool has_noisy_guides(const firn_image *image) {
 static void clean_guide(const Denoiser *denoiser, const char *name, Layer *guide, float *cleaned) {
     OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
     attach(denoiser, filter, name, *guide);
-    *guide = (Layer){cleaned, 3};
+    *guide = (Layer){cleaned, 3, OIDN_FORMAT_FLOAT3};
     run_filter(denoiser, filter, OIDN_QUALITY_FAST, *guide);
+}
+
+// The network leaves a faint haze where there was nothing, and solid parts not quite solid.
+static void clean_alpha(const Denoiser *denoiser) {
+    const float haze = 0.015f;
+    Layer alpha = {denoiser->image->rgba + 3, 4, OIDN_FORMAT_FLOAT};
+    OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
+    attach(denoiser, filter, "color", alpha);
+    run_filter(denoiser, filter, OIDN_QUALITY_BALANCED, alpha);
+    for (size_t i = 0; i < image_pixel_count(denoiser->image); i++)
+        alpha.values[4 * i] = clamped((alpha.values[4 * i] - haze) / (1 - 2 * haze), 0, 1);
 }
 
 static bool filter_picture(const Denoiser *denoiser, firn_error *error) {
     const firn_image *image = denoiser->image;
-    Layer color = {image->rgba, 4};
-    Layer albedo = {image->guides + GUIDE_ALBEDO, GUIDE_FLOATS}, normal = {image->guides + GUIDE_NORMAL, GUIDE_FLOATS};
+    Layer color = {image->rgba, 4, OIDN_FORMAT_FLOAT3};
+    Layer albedo = {image->guides + GUIDE_ALBEDO, GUIDE_FLOATS, OIDN_FORMAT_FLOAT3};
+    Layer normal = {image->guides + GUIDE_NORMAL, GUIDE_FLOATS, OIDN_FORMAT_FLOAT3};
     bool preview = image->stats.spp < PREVIEW_SPP;
     float *cleaned = nullptr;
     if (!preview && has_noisy_guides(image)) {
@@ -98,6 +111,7 @@ static bool filter_picture(const Denoiser *denoiser, firn_error *error) {
     denoiser->oidn.SetFilterFloat(filter, "inputScale", exposure_meter(image));
     run_filter(denoiser, filter, preview ? OIDN_QUALITY_FAST : OIDN_QUALITY_HIGH, color);
     free(cleaned);
+    if (image->noisy_alpha) clean_alpha(denoiser);
     return true;
 }
 

@@ -20,6 +20,7 @@ firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t
                           .exposure = settings->exposure,
                           .tonemap = settings->tonemap,
                           .transparent = settings->transparent,
+                          .noisy_alpha = settings->transparent && settings->ground,
                           .aov = settings->aov,
                           .stats = {.width = width, .height = height}};
     bool guided =

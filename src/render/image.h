@@ -14,6 +14,7 @@ struct firn_image {
     double exposure; // NaN is automatic.
     firn_tonemap tonemap;
     bool transparent;
+    bool noisy_alpha; // It holds the ground's shadows.
     uint32_t aov;
     firn_stats stats;
 };
