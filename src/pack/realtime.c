@@ -63,12 +63,30 @@ static bool has_glass_or_mirrors(const Packed *packed) {
     return false;
 }
 
+// The colour of the glowing surfaces, at a luminance of 1, from a few that are spread over the list.
+static vec3 glow_color(void) {
+    enum { LOOKED_AT = 256 };
+    vec3 sum = 1e-30f;
+    for (uint32_t i = 0; i < world.emitter_count; i += world.emitter_count / LOOKED_AT + 1) {
+        Emitter emitter = world.emitters.at[i];
+        if (emitter.instance == NONE) continue;
+        Surface surface = surface_at(emitter_point(emitter, vec3(0.0f), vec2(0.5f)));
+        sum += surface.area * surface_emission(surface, world.materials.at[surface.material], surface.normal);
+    }
+    return is_finite(sum3(sum)) ? sum / luminance(sum) : vec3(1.0f);
+}
+
 // The walls are taken to be those of the box around the scene.
-static float fill_radiance(const Packed *packed) {
+static vec3 fill_radiance(const Packed *packed) {
     dvec3 size = dvec3_load(packed->bounds.max) - dvec3_load(packed->bounds.min);
     double area = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
-    return packed->glow > 0 && area > 0 ? (float)(packed->glow / area) * packed->realtime.ambient / AMBIENT_OF_FULL_FILL
-                                        : 0;
+    if (!(packed->glow > 0 && area > 0)) return 0;
+    return glow_color() * (float)(packed->glow / area) * packed->realtime.ambient / AMBIENT_OF_FULL_FILL;
+}
+
+static float scene_reach(const Packed *packed) {
+    dvec3 eye = dvec3_load(packed->origin) + __builtin_convertvector(affine_origin(world.camera.to_world), dvec3);
+    return 1.01f * (float)(dvec3_length(bounds_center(&packed->bounds) - eye) + bounds_radius(&packed->bounds));
 }
 
 // Suns come first. Lamps are key lights only if they all fit, since a few among many would gain nothing.
@@ -77,8 +95,8 @@ static void choose_lights(Realtime *state, const Packed *packed) {
     state->key_suns = min(suns, MOST_KEY_LIGHTS);
     state->key_lamps = suns + lamps <= MOST_KEY_LIGHTS ? lamps : 0;
     state->samples_lights = suns + packed->world.emitter_count > state->key_suns + state->key_lamps;
-    state->fill = fill_radiance(packed);
-    state->occludes = radius_at(packed->realtime.ao_radius, 1) > 0 && (packed->world.sky.size.x > 0 || state->fill > 0);
+    state->occludes =
+        radius_at(packed->realtime.ao_radius, 1) > 0 && (packed->world.sky.size.x > 0 || max3(state->fill.xyz) > 0);
 }
 
 static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
@@ -93,7 +111,10 @@ void frames_advance(Frames *frames, const Packed *packed, bool fresh) {
     world = packed->world;
 
     turn_history(state);
+    if (fresh) state->fill = vec4(fill_radiance(packed), 0);
     choose_lights(state, packed);
+    state->has_shapes = packed->shapes.count > 0;
+    state->reach = scene_reach(packed);
     state->settings = packed->realtime;
     state->filter_passes = filter_passes[state->settings.shadow_filter];
     state->follows = has_glass_or_mirrors(packed) ? min(packed->world.settings.bounces, MOST_FOLLOWED) : 0;

@@ -36,6 +36,7 @@ static bool prepare(VulkanStage *stage, bool fresh, firn_error *error) {
         return error_set(error, "a real-time picture on a GPU has at most %d pixels; render it on the CPU",
                          MOST_PIXELS);
     if (!passes_require(stage, passes_for_mode(stage), error) ||
+        (raster_is_chosen(stage) && !raster_prepare(stage, error)) ||
         (pixels > stage->frames.room && !reserve_images(stage, pixels, error)) ||
         (!film_fits(stage) && !film_restart(&stage->base, 1, error)) || !pack_blurred_sky(packed, error))
         return false;
@@ -76,14 +77,31 @@ static void record_tiles(VulkanStage *stage, PassName name, Launch launch) {
     pass_end(stage, name);
 }
 
-static void record_rays(VulkanStage *stage, Batch tiles) {
+static void record_queue(VulkanStage *stage, PassName name, Launch launch) {
+    pass_run_queue(stage, name, &launch, QUEUE_PATHS);
+    pass_end(stage, name);
+}
+
+static void record_rasterised_hits(VulkanStage *stage) {
+    Launch launch = {.results = stage->raster_names.address};
+    if (stage->frames.state.has_shapes) {
+        record_queue(stage, PASS_IDENTIFY, launch);
+        record_queue(stage, PASS_TRACE, launch);
+    }
+    launch.count = 1;
+    record_queue(stage, PASS_IDENTIFY, launch);
+}
+
+static void record_rays(VulkanStage *stage, Batch tiles, bool rasterised) {
     const Realtime *state = &stage->frames.state;
     record_tiles(stage, PASS_CAMERA, (Launch){.batch = tiles});
     for (Launch launch = {}; launch.round <= state->follows; launch.round++) {
-        pass_run_queue(stage, PASS_TRACE, &launch, QUEUE_PATHS);
-        pass_end(stage, PASS_TRACE);
-        pass_run_queue(stage, PASS_GBUFFER, &launch, QUEUE_PATHS);
-        pass_end(stage, PASS_GBUFFER);
+        if (rasterised && launch.round == 0) {
+            record_rasterised_hits(stage);
+        } else {
+            record_queue(stage, PASS_TRACE, launch);
+        }
+        record_queue(stage, PASS_GBUFFER, launch);
     }
     record_shadows(stage, ARRIVED_SAMPLED, PASS_SHADOW);
     for (uint32_t ray = first_ray(*state); ray <= last_ray(*state); ray++) {
@@ -116,8 +134,10 @@ bool frame_render(Stage *base, bool fresh, firn_error *error) {
     gpu_update(stage->commands, &stage->uniforms[2], 0, state, sizeof *state);
     gpu_barrier(stage->commands);
 
+    bool rasterised = raster_is_chosen(stage);
+    if (rasterised) raster_record(stage);
     for (Batch tiles = tiles_from(stage, 0); tiles.tile_count > 0; tiles = tiles_after(stage, tiles))
-        record_rays(stage, tiles);
+        record_rays(stage, tiles, rasterised);
     deliver_shadows_to(stage, stage->wave.radiances);
     record_picture(stage, PASS_HISTORY, 0);
     for (uint32_t pass = 0; pass < state->filter_passes; pass++) record_picture(stage, PASS_FILTER, pass);

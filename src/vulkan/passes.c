@@ -12,7 +12,8 @@ static const struct {
     [PASS_SHADE] = {"shade", false},       [PASS_SHADOW] = {"shadow", true},
     [PASS_GLAZED] = {"glazed", true},      [PASS_ACCUMULATE] = {"accumulate", false},
     [PASS_LOOP] = {"loop", true},          [PASS_MEASURE] = {"measure", false},
-    [PASS_RESOLVE] = {"resolve", false},   [PASS_CAMERA] = {"camera", false},
+    [PASS_RESOLVE] = {"resolve", false},   [PASS_RASTER] = {"raster", false},
+    [PASS_IDENTIFY] = {"identify", false}, [PASS_CAMERA] = {"camera", false},
     [PASS_GBUFFER] = {"gbuffer", false},   [PASS_OCCLUSION] = {"occlusion", false},
     [PASS_LIGHTS] = {"lights", false},     [PASS_REQUEUE] = {"requeue", false},
     [PASS_HISTORY] = {"history", false},   [PASS_FILTER] = {"filter", false},
@@ -24,7 +25,7 @@ const char *pass_label(PassName name) { return PASSES[name].label; }
 PassSet passes_for_mode(const VulkanStage *stage) {
     PassSet film = 1u << PASS_MEASURE | 1u << PASS_RESOLVE;
     PassSet rays = 1u << PASS_TRACE | 1u << PASS_SHADOW | stage->packed->features[FEATURE_GLASS] << PASS_GLAZED;
-    PassSet frame = (1u << PASS_MEASURE) - (1u << PASS_CAMERA);
+    PassSet frame = (1u << PASS_MEASURE) - (1u << (raster_is_chosen(stage) ? PASS_RASTER : PASS_CAMERA));
     if (stage->packed->world.settings.mode == MODE_REALTIME) return 1u << PASS_RESOLVE | rays | frame;
     if (stage->schedule == FIRN_SCHEDULE_LOOP) return film | 1u << PASS_LOOP;
     return film | rays | 1u << PASS_GENERATE | 1u << PASS_SHADE | 1u << PASS_ACCUMULATE;
@@ -53,15 +54,21 @@ static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
              traces ? tracer_name(stage->tracer) : "");
     GpuConstants constants = {stage->packed->features, FEATURE_COUNT};
     Pass *pass = &stage->passes[name];
+    if (name == PASS_RASTER) {
+        GpuGraphicsParams params = {spirv_find("raster.vert"), spirv_find("raster.frag"), constants};
+        return gpu_graphics_create(stage->context, &params, &pass->graphics, error);
+    }
     if (traces && stage->tracer == FIRN_TRACER_PIPELINE)
         return create_ray_pipeline(stage, spirv_find(shader), constants, pass, error);
     return gpu_compute_create(stage->context, &(GpuComputeParams){spirv_find(shader), constants, true}, &pass->compute,
                               error);
 }
 
+static bool is_created(const Pass *pass) { return pass->compute || pass->graphics || pass->rays.handle; }
+
 bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
     for (int name = 0; name < PASS_COUNT; name++)
-        if (stage->passes[name].compute || stage->passes[name].rays.handle) wanted &= ~(1u << name);
+        if (is_created(&stage->passes[name])) wanted &= ~(1u << name);
     if (wanted == 0) return true;
     double start = system_seconds();
     bool created[PASS_COUNT];
@@ -82,6 +89,7 @@ bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
 void passes_destroy(VulkanStage *stage) {
     for (int name = 0; name < PASS_COUNT; name++) {
         gpu_pipeline_destroy(stage->context, &stage->passes[name].compute);
+        gpu_pipeline_destroy(stage->context, &stage->passes[name].graphics);
         gpu_ray_pipeline_destroy(stage->context, &stage->passes[name].rays);
     }
 }

@@ -5,6 +5,7 @@ static void destroy(Stage *base) {
     if (stage->commands) {
         gpu_drain(stage->commands);
         passes_destroy(stage);
+        raster_destroy(stage);
         gpu_top_level_destroy(&stage->top_level);
         gpu_bottom_levels_destroy(&stage->bottom_levels);
         gpu_arena_clear(&stage->frame_memory);

@@ -6,9 +6,11 @@
 //   film.c        the film and the wavefront's queues; reading the picture back
 //   waves.c       the commands for a batch, in either schedule
 //   frame.c       the commands for a real-time frame
+//   raster.c      its first visibility, where that is rasterised
 #pragma once
 
 #include "pack/realtime.h"
+#include "vulkan/rhi/gpu_graphics.h"
 #include "vulkan/rhi/gpu_ray_pipeline.h"
 #include "vulkan/rhi/gpu_top_level.h"
 #include "vulkan/vulkan_device.h"
@@ -22,7 +24,9 @@ typedef enum {
     PASS_GLAZED,
     PASS_ACCUMULATE,
     PASS_LOOP,
-    PASS_CAMERA, // From here on, real-time mode's.
+    PASS_RASTER, // From here on, real-time mode's.
+    PASS_IDENTIFY,
+    PASS_CAMERA,
     PASS_GBUFFER,
     PASS_OCCLUSION,
     PASS_LIGHTS,
@@ -39,9 +43,9 @@ typedef enum {
 // A bit for each PassName.
 typedef uint32_t PassSet;
 
-// One of the two, or neither where the stage does not need the pass.
+// One of the three, or none where the stage does not need the pass.
 typedef struct {
-    VkPipeline compute;
+    VkPipeline compute, graphics;
     GpuRayPipeline rays;
 } Pass;
 
@@ -78,6 +82,8 @@ typedef struct {
     Frames frames;
     GpuArena frame_memory;
     GpuRange blurred_sky;
+    GpuTarget target;
+    GpuBuffer raster_names;
 } VulkanStage;
 
 extern const DeviceCalls VULKAN_CALLS;
@@ -112,6 +118,12 @@ void pass_end(VulkanStage *stage, PassName name);
 // Runs a pass with a thread for each of `count` items, or for each item of a queue.
 void pass_run(VulkanStage *stage, PassName name, const Launch *launch, uint32_t count);
 void pass_run_queue(VulkanStage *stage, PassName name, const Launch *launch, uint32_t kind);
+
+bool raster_is_chosen(const VulkanStage *stage);
+[[nodiscard]] bool raster_prepare(VulkanStage *stage, firn_error *error);
+// Leaves each pixel's triangle and instance in `raster_names`.
+void raster_record(VulkanStage *stage);
+void raster_destroy(VulkanStage *stage);
 
 // As in DeviceCalls.
 [[nodiscard]] bool film_restart(Stage *base, uint32_t most_samples, firn_error *error);

@@ -20,14 +20,14 @@ KERNEL vec3 blurred_level(uint level, vec2 uv) {
 
 KERNEL vec3 environment_radiance(vec3 direction, float roughness) {
     vec2 uv = sky_coordinates(direction);
-    if (world.sky.size.x * world.sky.size.y <= 1u) return sky_radiance(uv) + realtime.fill;
+    if (world.sky.size.x * world.sky.size.y <= 1u) return sky_radiance(uv) + realtime.fill.xyz;
     float level = CAST(float, BLUR_LEVELS - 1u) * (1.0f - log(clamp(roughness, LEAST_BLUR, 1.0f)) / log(LEAST_BLUR));
     level = max(level, 0.0f);
     vec3 radiance = blurred_level(CAST(uint, level), uv);
     if (fract(level) > 0.0f) radiance = mix(radiance, blurred_level(CAST(uint, level) + 1u, uv), fract(level));
     radiance *= world.sky.strength;
     if (roughness < LEAST_BLUR) radiance = mix(sky_radiance(uv), radiance, square(roughness / LEAST_BLUR));
-    return radiance + realtime.fill;
+    return radiance + realtime.fill.xyz;
 }
 
 // A rough lobe leans from the mirror's direction toward the normal.

@@ -18,6 +18,11 @@ KERNEL Path gbuffer_start(uvec2 pixel) {
     return path;
 }
 
+// The environment's radiance is denser in a medium, as the throughput expects of what it finds there.
+KERNEL vec3 environment_throughput(Path path) {
+    return HAS_GLASS ? path.throughput * square(medium_ior(path.medium)) : path.throughput;
+}
+
 // Sampled light is filtered without the surface's colour, which keeps textures sharp.
 KERNEL vec3 sampled_tint(uint pixel) { return max(realtime.guides.at[pixel].albedo.xyz, vec3(0.01f)); }
 
@@ -55,7 +60,7 @@ KERNEL void gbuffer_settle(uint pixel, Path path, Stop stop, Look look) {
     realtime.places.at[pixel] = place_pack(place);
     realtime.guides.at[pixel].albedo.xyz = min(path.throughput * stop.bsdf.albedo, vec3(1.0f));
     realtime.guides.at[pixel].normal.xyz = stop.bsdf.frame.z;
-    vec3 sky_light = path.throughput * environment_light(stop.bsdf, look, -path.ray.direction);
+    vec3 sky_light = environment_throughput(path) * environment_light(stop.bsdf, look, -path.ray.direction);
     realtime.sky_light.at[pixel] = uvec4(floatBitsToUint(sky_light), pack_direction(stop.facing));
     if (realtime.occludes != 0u) realtime.arrived[ARRIVED_SKY].at[pixel] = vec4(0.0f);
     light_by_keys(pixel, stop.bsdf, place.position, path.throughput);
@@ -74,13 +79,12 @@ KERNEL vec3 gbuffer_follow(INOUT(Path, path), Stop stop, Look look, vec2 u) {
     if (drawn.transmits) {
         vec3 fresnel = glass_fresnel(bsdf.glass, bsdf.view.z);
         drawn.scatter.weight = look.color * ((1.0f - max3(fresnel)) / square(bsdf.glass.eta));
-        reflected = path[0].throughput * fresnel * square(max(1.0f / bsdf.glass.eta, 1.0f)) *
+        reflected = environment_throughput(path[0]) * fresnel *
                     environment_reflection(bsdf.frame.z, -path[0].ray.direction, look.roughness);
     }
     path[0].throughput *= drawn.scatter.weight;
     path[0].flags = PATH_SUN_COUNTED; // Its tiny disc would sparkle.
     path_bounce(path, stop, drawn);
-    path[0].alive = true;
     return reflected;
 }
 
@@ -103,6 +107,7 @@ KERNEL void gbuffer_add(uint pixel, bool first, vec3 radiance, float span) {
 KERNEL void gbuffer_escape(uint pixel, Path path) {
     bool first = path.bounces == 0u;
     Tally tally[1] = {tally_none()};
+    path.throughput = environment_throughput(path);
     path_escape(path, tally);
     gbuffer_add(pixel, first, tally[0].radiance, first ? SKY_DISTANCE : 0.0f);
     realtime.places.at[pixel] = uvec4(0u, 0u, 0u, NO_DIRECTION);
@@ -138,13 +143,17 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     if (HAS_GROUND && has(material.flags, MATERIAL_GROUND))
         look = ground_look(surface, material, sky_radiance(sky_coordinates(-view)));
     Stop stop = stop_make(path[0], surface, material, look, from_front);
-    if (path[0].bounces < realtime.follows && (look.transmission > 0.0f || is_mirror(look.metallic, look.roughness))) {
+    bool spent = path[0].bounces >= realtime.follows;
+    if (look.transmission > 0.0f || (is_mirror(look.metallic, look.roughness) && !spent)) {
         tally[0].radiance += gbuffer_follow(path, stop, look, vec2(u.x.x, u.y.x));
+        path[0].alive = !spent;
     } else {
         gbuffer_settle(i, path[0], stop, look);
         if (realtime.samples_lights != 0u) shadow = light_by_sample(i, stop, path[0].throughput, u);
     }
     gbuffer_add(i, first, tally[0].radiance, hit.t);
+    // Beyond the last glass that is followed lies the environment.
+    if (spent && look.transmission > 0.0f) gbuffer_escape(i, path[0]);
     return shadow;
 }
 

@@ -32,6 +32,8 @@ STRUCT(Realtime) {
     vec2 jitter;     // Of this frame's rays from the pixels' centres.
     vec2 pixel_size; // In scene units: x + y * distance.
 
+    vec4 fill; // Radiance that stands for the light of glowing surfaces after it has bounced.
+
     Floats blurred_sky;
     Guides guides; // The film's.
     PixelSums sums;
@@ -49,12 +51,13 @@ STRUCT(Realtime) {
     uint frame;    // Since the history was dropped.
     uint still;    // Whether the camera is where it was.
     float novelty; // This frame's share in the picture.
-    float fill;    // Radiance that stands for the light of glowing surfaces after it has bounced.
     uint follows;  // At most MOST_FOLLOWED.
     uint key_suns, key_lamps;
     uint samples_lights; // Whether there are other lights.
     uint occludes;       // Whether rays go to the environment.
     uint filter_passes;
+    uint has_shapes; // Spheres or voxels, which are not rasterised.
+    float reach;     // From the camera to beyond the whole scene.
 };
 
 UNIFORM(2, Realtime, realtime);

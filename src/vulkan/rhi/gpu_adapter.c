@@ -127,6 +127,7 @@ static void choose_queue_family(const GpuFunctions *vk, GpuAdapter *adapter) {
     for (uint32_t i = 0; i < count && adapter->timestamp_bits == 0; i++) {
         if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
         adapter->queue_family = i;
+        adapter->draws = families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT;
         adapter->timestamp_bits = families[i].timestampValidBits;
     }
     require(adapter, adapter->timestamp_bits > 0, "a compute queue with timestamps");

@@ -44,6 +44,7 @@ typedef struct {
     VkPhysicalDeviceMemoryProperties memory_types;
 
     uint32_t queue_family, timestamp_bits, subgroup_size;
+    bool draws; // The queue also runs graphics pipelines.
     VkPhysicalDeviceLimits limits;
     GpuFeatures features;
     GpuRayLimits rays;

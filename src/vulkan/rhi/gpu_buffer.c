@@ -43,11 +43,12 @@ static bool out_of_device_memory(const GpuContext *context, uint64_t size, firn_
                      capped ? "FIRN_DEVICE_MEMORY allows" : "the device has");
 }
 
-static bool allocate_memory(const GpuContext *context, GpuMemoryKind kind, GpuBuffer *buffer, firn_error *error) {
-    VkMemoryRequirements needs;
-    context->vk.GetBufferMemoryRequirements(context->device, buffer->handle, &needs);
+bool gpu_memory_allocate(const GpuContext *context, GpuMemoryKind kind, VkMemoryRequirements needs,
+                         VkDeviceMemory *memory, firn_error *error) {
     int type = memory_type(&context->adapter, needs, kind);
-    if (type < 0) return out_of_device_memory(context, buffer->size, error);
+    if (type < 0 ||
+        (kind == GPU_MEMORY_DEVICE && needs.size > gpu_remainder(context->memory.cap, context->memory.used)))
+        return out_of_device_memory(context, needs.size, error);
 
     VkMemoryAllocateFlagsInfo flags = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
@@ -59,9 +60,9 @@ static bool allocate_memory(const GpuContext *context, GpuMemoryKind kind, GpuBu
         .allocationSize = needs.size,
         .memoryTypeIndex = (uint32_t)type,
     };
-    VkResult result = context->vk.AllocateMemory(context->device, &info, nullptr, &buffer->memory);
-    if (result != VK_SUCCESS) buffer->memory = nullptr;
-    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) return out_of_device_memory(context, buffer->size, error);
+    VkResult result = context->vk.AllocateMemory(context->device, &info, nullptr, memory);
+    if (result != VK_SUCCESS) *memory = nullptr;
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) return out_of_device_memory(context, needs.size, error);
     return gpu_check(result, "allocate a buffer", error);
 }
 
@@ -76,7 +77,9 @@ static bool create_parts(const GpuContext *context, GpuMemoryKind kind, GpuBuffe
     VkBuffer handle;
     if (!gpu_check(vk->CreateBuffer(device, &info, nullptr, &handle), "create a buffer", error)) return false;
     buffer->handle = handle;
-    if (!allocate_memory(context, kind, buffer, error) ||
+    VkMemoryRequirements needs;
+    vk->GetBufferMemoryRequirements(device, handle, &needs);
+    if (!gpu_memory_allocate(context, kind, needs, &buffer->memory, error) ||
         !gpu_check(vk->BindBufferMemory(device, handle, buffer->memory, 0), "bind a buffer", error))
         return false;
     VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle};
@@ -100,8 +103,6 @@ bool gpu_buffer_create(GpuContext *context, GpuMemoryKind kind, uint64_t size, G
         return error_set(error,
                          "a buffer of %.0f MiB is larger than the %.0f MiB that the device allows in one allocation",
                          gpu_mebibytes(size), gpu_mebibytes(context->adapter.max_allocation));
-    if (kind == GPU_MEMORY_DEVICE && size > gpu_remainder(memory->cap, memory->used))
-        return out_of_device_memory(context, size, error);
 
     buffer->size = size;
     if (!create_parts(context, kind, buffer, error)) {

@@ -25,3 +25,7 @@ void gpu_buffer_destroy(GpuContext *context, GpuBuffer *buffer);
 
 // The device-local bytes that can probably still be had.
 uint64_t gpu_memory_available(const GpuContext *context);
+
+// For gpu_target.c. The caller counts it in context->memory.
+[[nodiscard]] bool gpu_memory_allocate(const GpuContext *context, GpuMemoryKind kind, VkMemoryRequirements needs,
+                                       VkDeviceMemory *memory, firn_error *error);

@@ -33,6 +33,16 @@
     X(GetBufferMemoryRequirements)                                                                                     \
     X(BindBufferMemory)                                                                                                \
     X(GetBufferDeviceAddress)                                                                                          \
+    X(CreateImage)                                                                                                     \
+    X(DestroyImage)                                                                                                    \
+    X(GetImageMemoryRequirements)                                                                                      \
+    X(BindImageMemory)                                                                                                 \
+    X(CreateImageView)                                                                                                 \
+    X(DestroyImageView)                                                                                                \
+    X(CreateRenderPass)                                                                                                \
+    X(DestroyRenderPass)                                                                                               \
+    X(CreateFramebuffer)                                                                                               \
+    X(DestroyFramebuffer)                                                                                              \
     X(CreateFence)                                                                                                     \
     X(DestroyFence)                                                                                                    \
     X(ResetFences)                                                                                                     \
@@ -60,6 +70,7 @@
     X(CreateShaderModule)                                                                                              \
     X(DestroyShaderModule)                                                                                             \
     X(CreateComputePipelines)                                                                                          \
+    X(CreateGraphicsPipelines)                                                                                         \
     X(DestroyPipeline)                                                                                                 \
     X(CmdPipelineBarrier)                                                                                              \
     X(CmdFillBuffer)                                                                                                   \
@@ -72,6 +83,12 @@
     X(CmdPushConstants)                                                                                                \
     X(CmdDispatch)                                                                                                     \
     X(CmdDispatchIndirect)                                                                                             \
+    X(CmdBeginRenderPass)                                                                                              \
+    X(CmdEndRenderPass)                                                                                                \
+    X(CmdSetViewport)                                                                                                  \
+    X(CmdSetScissor)                                                                                                   \
+    X(CmdDraw)                                                                                                         \
+    X(CmdCopyImageToBuffer)                                                                                            \
     X(GetPipelineExecutablePropertiesKHR)                                                                              \
     X(GetPipelineExecutableStatisticsKHR)                                                                              \
     X(CreateAccelerationStructureKHR)                                                                                  \

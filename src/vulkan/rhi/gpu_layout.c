@@ -6,7 +6,8 @@ static VkShaderStageFlags all_stages(const GpuContext *context) {
     VkShaderStageFlags ray_stages = VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_MISS_BIT_KHR |
                                     VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR |
                                     VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
-    return VK_SHADER_STAGE_COMPUTE_BIT | (context->rays == GPU_RAYS_PIPELINE ? ray_stages : 0);
+    return VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT |
+           (context->rays == GPU_RAYS_PIPELINE ? ray_stages : 0);
 }
 
 static bool create_set(GpuContext *context, firn_error *error) {

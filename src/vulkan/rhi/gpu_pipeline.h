@@ -32,7 +32,7 @@ void gpu_dispatch(GpuCommands *commands, VkPipeline pipeline, uint32_t x, uint32
 // Reads the three counts from a buffer.
 void gpu_dispatch_indirect(GpuCommands *commands, VkPipeline pipeline, const GpuBuffer *counts, uint64_t offset);
 
-// For gpu_ray_pipeline.c.
+// For the other kinds of pipeline.
 
 typedef struct {
     VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS];

@@ -2,9 +2,11 @@ foreach(pass generate shade accumulate measure resolve)
   firn_add_shader(firn ${pass} ${pass}.comp)
 endforeach()
 
-foreach(pass camera gbuffer requeue history filter compose antialias)
+foreach(pass camera identify gbuffer requeue history filter compose antialias)
   firn_add_shader(firn ${pass} realtime/${pass}.comp)
 endforeach()
+firn_add_shader(firn raster.vert realtime/raster.vert)
+firn_add_shader(firn raster.frag realtime/raster.frag)
 firn_add_shader(firn occlusion realtime/rays.comp DEFINES RAY=RAY_OCCLUSION)
 firn_add_shader(firn lights realtime/rays.comp DEFINES RAY=launch.round)
 
