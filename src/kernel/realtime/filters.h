@@ -9,6 +9,8 @@
 CONSTANT uint DENOISER_PASSES = 4u;
 // Taps that differ by this many standard deviations have no weight.
 CONSTANT float MOST_DEVIATIONS = 5.0f;
+// A pixel is wholly lit or wholly hidden once this many rays agree, and is then left alone.
+CONSTANT float CONVINCING_RAYS = 16.0f;
 
 // The image that a pass reads, and the one before it has written.
 KERNEL SignalImage filter_source(uint pass) { return realtime.signals[pass == 0u ? 0u : 2u - pass % 2u]; }
@@ -27,7 +29,8 @@ KERNEL vec3 signal_likeness(Signal signal, Signal other, uint pass) {
     vec3 variance =
         vec3(mean * (1.0f - mean) * (1.0f / signal.age + 1.0f / other.age) / rays, signal.variance + other.variance);
     vec3 room = max(1.0f - (a - b) * (a - b) / max(square(MOST_DEVIATIONS) * variance, vec3(1e-36f)), vec3(0.0f));
-    return room * room;
+    bool settled = signal.age * rays.x >= CONVINCING_RAYS && (a.x == 0.0f || a.x > 0.9999f);
+    return room * room * vec3(settled ? 0.0f : 1.0f, 1.0f, 1.0f);
 }
 
 KERNEL void filter_pixel(uvec2 pixel, uint pass) {

@@ -83,8 +83,10 @@ KERNEL vec3 gbuffer_follow(INOUT(Path, path), Stop stop, Look look, vec2 u) {
                     environment_reflection(bsdf.frame.z, -path[0].ray.direction, look.roughness);
     }
     path[0].throughput *= drawn.scatter.weight;
-    path[0].flags = PATH_SUN_COUNTED; // Its tiny disc would sparkle.
+    path[0].flags = PATH_SUN_COUNTED;                                     // Its tiny disc would sparkle.
+    bool culls = path[0].ray.culls && drawn.transmits && bsdf.glass.thin; // Beyond a pane it is still the camera's ray.
     path_bounce(path, stop, drawn);
+    path[0].ray.culls = culls;
     return reflected;
 }
 
