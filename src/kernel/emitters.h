@@ -79,7 +79,8 @@ KERNEL float emitter_pdf(Emitter emitter, Surface surface, vec3 from) {
 // The emitter that a hit lies on, or NONE where light sampling leaves that part out.
 KERNEL uint emitter_at(Hit hit) {
     uint first = world.instances.at[hit.instance].first_emitter;
-    if (first == NONE || is_sphere(hit.instance)) return first;
+    if (first == NONE) return NONE;
+    if (is_sphere(hit.instance)) return hit.primitive == 0u ? first : NONE; // Only its near side is drawn.
     if (is_volume(hit.instance)) return cluster_emitter_at(hit);
     Geometry geometry = world.geometries.at[world.triangles.at[hit.primitive].w];
     uint rank = world.emitter_ranks.at[geometry.first_emitter + hit.primitive - geometry.first_triangle];
