@@ -1,0 +1,7 @@
+#include "light/suites.h"
+
+int main(int argc, char **argv) {
+    const Suite *const suites[] = {&FURNACE_TESTS, &SOURCE_TESTS, &ENVIRONMENT_TESTS,
+                                   &GLASS_TESTS,   &CAMERA_TESTS, nullptr};
+    return rigs_run(suites, argc, argv);
+}

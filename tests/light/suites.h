@@ -1,0 +1,7 @@
+// Scenes with exact answers. They are one program, so that each rig compiles its shaders once.
+#pragma once
+
+#include "support/pictures.h"
+#include "support/rigs.h"
+
+extern const Suite FURNACE_TESTS, SOURCE_TESTS, ENVIRONMENT_TESTS, GLASS_TESTS, CAMERA_TESTS;

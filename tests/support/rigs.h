@@ -1,0 +1,46 @@
+// Runs the same tests on every rig: the CPU, and Vulkan with each tracer in each schedule.
+//
+// A Vulkan rig compiles its shaders with every feature on, so that all scenes share them. No test may cause a warning,
+// which is what a message of the validation layer is.
+#pragma once
+
+#include "pack/device.h"
+#include "support/test.h"
+#include "vulkan/rhi/gpu_context.h"
+
+typedef struct {
+    const struct CMUnitTest *tests;
+    size_t count;
+} Suite;
+
+// SUITE(NAME, RIG_TEST(one), RIG_TEST(another)); defines a Suite.
+#define RIG_TEST(name) cmocka_unit_test_teardown(name, rigs_tidy)
+#define SUITE(name, ...)                                                                                               \
+    static const struct CMUnitTest name##_LIST[] = {__VA_ARGS__};                                                      \
+    const Suite name = {name##_LIST, COUNT_OF(name##_LIST)}
+
+// A program's `main`. `suites` ends with null. Two arguments may narrow the run, each a pattern as in the shell: rigs,
+// such as "cpu" or "query-*", and tests. Under the sanitizers, the default is the CPU and two of the Vulkan rigs.
+int rigs_run(const Suite *const *suites, int argc, char **argv);
+int rigs_tidy(void **state);
+
+// Those of the rig that is running.
+firn_device *rigs_device(void);
+firn_device_options rigs_options(void);
+GpuContext *rigs_context(void); // Null on the CPU.
+// Skips the test on rigs whose names do not match the pattern, such as "!(cpu)" or "@(cpu|*-loop)".
+void rigs_only(const char *pattern);
+
+// Changes the packed scene before it reaches the device, for the rest of the test. Null ends that.
+typedef void Adjustment(Packed *packed);
+void rigs_adjust(Adjustment *adjustment);
+// Compiles only the features that each scene uses, as outside the tests, for the rest of the test.
+void rigs_specialise(void);
+
+// The scenes and pictures below are freed when the test ends.
+firn_scene *rigs_scene(void);
+// Flags as on the command line, each with a value, after "--size 8x8 --spp 16 --bounces 4 --env none --filter box".
+// Texts in the settings hold until the next call.
+[[gnu::format(printf, 1, 2)]] firn_settings rigs_settings(const char *flags, ...);
+const firn_image *rigs_render(const firn_scene *scene, firn_settings settings);
+#define RENDER(scene, ...) rigs_render(scene, rigs_settings(__VA_ARGS__))
