@@ -11,7 +11,7 @@ typedef struct {
     GpuArena memory;
     List(GpuGeometry) geometries;
     List(GpuShape) shapes;
-    uint32_t *shape_of; // For each instance: its bottom level, or NONE.
+    uint32_t *shape_of; // For each instance: its bottom level.
 } Inputs;
 
 // Vulkan wants three indices a triangle, with nothing between, and sizes its scratch memory by the highest.
@@ -43,12 +43,22 @@ static bool add_shape(Inputs *inputs, uint32_t count, firn_error *error) {
                      (GpuShape){&inputs->geometries.at[inputs->geometries.count - count], count});
 }
 
+// A triangle with no size, which no ray meets, stands for an empty mesh. An instance with no bottom level or no mask
+// would make lavapipe 26 leave the last instance unwritten.
+static bool add_nothing(Inputs *inputs, firn_error *error) {
+    const uint32_t zeros[3] = {};
+    GpuGeometry geometry = {.vertex_stride = sizeof zeros, .vertex_count = 1, .primitive_count = 1, .opaque = true};
+    if (!gpu_arena_upload(&inputs->memory, zeros, sizeof zeros, &geometry.vertices, error)) return false;
+    geometry.indices = geometry.vertices;
+    return list_push(&inputs->geometries, error, geometry) && add_shape(inputs, 1, error);
+}
+
 static bool add_mesh(const VulkanStage *stage, Inputs *inputs, PackedMesh mesh, firn_error *error) {
     for (uint32_t i = 0; i < mesh.instances.count; i++)
-        inputs->shape_of[mesh.instances.first + i] = mesh.geometries.count > 0 ? (uint32_t)inputs->shapes.count : NONE;
+        inputs->shape_of[mesh.instances.first + i] = (uint32_t)inputs->shapes.count;
     for (uint32_t i = 0; i < mesh.geometries.count; i++)
         if (!add_triangles(stage, inputs, mesh.geometries.first + i, error)) return false;
-    return mesh.geometries.count == 0 || add_shape(inputs, mesh.geometries.count, error);
+    return mesh.geometries.count == 0 ? add_nothing(inputs, error) : add_shape(inputs, mesh.geometries.count, error);
 }
 
 // A sphere may be cut out or culled, so its any-hit shader runs.
@@ -69,7 +79,7 @@ static bool add_box(const Packed *packed, Inputs *inputs, uint32_t instance, fir
 static bool build_bottom_levels(VulkanStage *stage, Inputs *inputs, firn_error *error) {
     const Packed *packed = stage->packed;
     // Shapes point into the list of geometries, so it must not move.
-    bool ok = list_reserve(&inputs->geometries, packed->geometries.count + packed->shapes.count, error);
+    bool ok = list_reserve(&inputs->geometries, packed->geometries.count + packed->shapes.count + 1, error);
     for (size_t i = 0; ok && i < packed->meshes.count; i++) ok = add_mesh(stage, inputs, packed->meshes.at[i], error);
     for (uint32_t i = 0; ok && i < packed->shapes.count; i++)
         ok = add_box(packed, inputs, packed->shapes.first + i, error);
@@ -80,10 +90,10 @@ static bool build_bottom_levels(VulkanStage *stage, Inputs *inputs, firn_error *
 static GpuPlacement placement_of(const VulkanStage *stage, const Instance *instance, uint32_t shape) {
     bool mesh = instance->shape == SHAPE_MESH;
     GpuPlacement placement = {
-        .bottom = shape == NONE ? 0 : stage->bottom_levels.at[shape].address,
+        .bottom = stage->bottom_levels.at[shape].address,
         .custom_index = mesh ? stage->packed->meshes.at[instance->index].geometries.first : 0,
         .hit_group = mesh ? HIT_GROUP_TRIANGLES : HIT_GROUP_SHAPES,
-        .mask = shape == NONE ? 0 : 0xff,
+        .mask = 0xff,
     };
     memcpy(placement.transform, &instance->to_world, sizeof placement.transform);
     return placement;
