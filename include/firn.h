@@ -231,6 +231,7 @@ const firn_volume *firn_scene_volume(const firn_scene *scene, size_t index);
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
 typedef enum firn_chunks { FIRN_CHUNKS_ALL, FIRN_CHUNKS_FINISHED } firn_chunks;
+typedef enum firn_up_axis { FIRN_UP_AUTO, FIRN_UP_X, FIRN_UP_Y, FIRN_UP_Z } firn_up_axis;
 
 enum { FIRN_MOST_ASSETS = 32 };
 
@@ -244,6 +245,7 @@ typedef struct firn_load_options {
     firn_chunks chunks;
     uint32_t frame;              // .vox: the animation frame.
     const char *scene, *variant; // glTF: a name or an index. NULL is the default.
+    firn_up_axis up_axis;        // For formats that do not tell.
 } firn_load_options;
 
 firn_scene *firn_scene_load(const char *path, const firn_load_options *options, firn_error *error);

@@ -1,5 +1,6 @@
 // Chooses the reader for a path.
 #include "base/error.h"
+#include "formats/assimp/assimp.h"
 #include "formats/firn/firn_file.h"
 #include "formats/gltf/gltf.h"
 #include "formats/magic.h"
@@ -19,6 +20,11 @@ typedef struct {
 static const Format FORMATS[] = {
     {".glb", "glTF", gltf_read},
     {".gltf", nullptr, gltf_read},
+    {".fbx", "Kaydara FBX", assimp_read},
+    {".obj", nullptr, assimp_read},
+    {".ply", nullptr, assimp_read},
+    {".stl", nullptr, assimp_read},
+    {".dae", nullptr, assimp_read},
     {".vox", "VOX ", vox_read},
     {nullptr, nullptr, minecraft_read},
     {".zip", nullptr, minecraft_read},
@@ -39,7 +45,7 @@ static bool refuse(const char *what, firn_error *error) {
     char known[256] = "";
     for (size_t i = 0, used = 0; i < COUNT_OF(FORMATS); i++)
         if (FORMATS[i].extension) used += snprintf(known + used, sizeof known - used, " %s", FORMATS[i].extension);
-    return error_set(error, "not a kind of %s that firn reads; it knows%s", what, known);
+    return error_set(error, "not a kind of %s that firn reads; it knows%s and what Assimp does", what, known);
 }
 
 // A file's contents count for more than its name.
@@ -48,7 +54,7 @@ static Reader *file_reader(const char *path, Bytes start) {
         if (FORMATS[i].magic && has_magic(start, FORMATS[i].magic)) return FORMATS[i].read;
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         if (FORMATS[i].extension && path_has_extension(path, FORMATS[i].extension)) return FORMATS[i].read;
-    return nullptr;
+    return assimp_knows(path) ? assimp_read : nullptr;
 }
 
 static bool read_path(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {

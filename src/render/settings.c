@@ -107,6 +107,8 @@ static const Setting SETTINGS[] = {
       FIRN_SETTING_TEXT, .loading = true}, FIELD(load.scene)},
     {{"variant", "Loading", "One of a glTF file's material variants, counted from 0", "NAME|INDEX", "none",
       FIRN_SETTING_TEXT, .loading = true}, FIELD(load.variant)},
+    {{"up-axis", "Loading", "Up in a model whose format does not tell; auto is z for STL, and y for OBJ and PLY",
+      CHOICE("auto", "x", "y", "z"), .loading = true}, FIELD(load.up_axis)},
     {{"animation", "Loading", "One of the animations, counted from 0", "NAME|INDEX",
       "with --at, the first and those that move something else", FIRN_SETTING_TEXT, .loading = true}, FIELD(animation)},
     {{"at", "Loading", "The time in the animation", "SECONDS", "0 with --animation, else the rest pose",

@@ -44,6 +44,15 @@ firn_material firn_material_default(void) {
     return material;
 }
 
+firn_material material_plain(void) {
+    firn_material material = firn_material_default();
+    material.base_color[0] = material.base_color[1] = material.base_color[2] = 0.7f;
+    material.metallic = 0;
+    material.roughness = 0.6f;
+    material.double_sided = true;
+    return material;
+}
+
 // Exporters overshoot these ranges by rounding and by hand, so a value outside is brought in, not refused.
 static const struct {
     const char *name;

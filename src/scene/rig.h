@@ -12,6 +12,8 @@ typedef struct {
     double translation[3], rotation[4], scale[3];
 } NodeParts;
 
+static const NodeParts NO_PARTS = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+
 typedef struct {
     uint32_t parent;     // An earlier node, or NO_NODE.
     firn_transform rest; // Relative to the parent.

@@ -52,6 +52,9 @@ struct firn_scene {
 // As firn_scene_add_texture, but takes the texels instead of copying them, also when it fails.
 firn_texture_id scene_take_texture(firn_scene *scene, Bitmap bitmap, firn_error *error);
 
+// A matt grey that shows from both sides, for files that are not glTF and say no more.
+firn_material material_plain(void);
+
 // As firn_scene_add_material. The name is copied, and may be NULL.
 firn_material_id scene_add_named_material(firn_scene *scene, const char *name, const firn_material *material,
                                           firn_error *error);

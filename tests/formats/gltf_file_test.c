@@ -30,10 +30,7 @@ TEST(a_byte_order_mark_crlf_and_any_name_change_nothing) {
 }
 
 TEST(a_decimal_comma_changes_nothing) {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
-        print_message("this test needs the locale de_DE.UTF-8\n");
-        skip();
-    }
+    use_decimal_comma();
     assert_extent(saved("plain.gltf", LITERAL(EMBEDDED_TRIANGLE)), 1.5);
     setlocale(LC_ALL, "C");
 }
@@ -63,7 +60,7 @@ TEST(what_is_no_model_is_refused_with_the_cause) {
     assert_load_refused(saved("a.gltf", LITERAL("[]")), "not an object");
     assert_load_refused(saved("a.gltf", LITERAL("{}")), "not a glTF file");
     assert_load_refused(saved("a.gltf", LITERAL("\xff\xfe{\0}\0")), "UTF-16");
-    assert_load_refused(saved("a.glb", LITERAL("glTF\1\0\0\0\14\0\0\0")), "GLB version 1");
+    assert_load_refused(saved("a.glb", LITERAL("glTF\3\0\0\0\14\0\0\0")), "GLB version 3");
     assert_load_refused(saved("a.glb", LITERAL("version https://git-lfs.github.com/spec/v1\n")), "Git LFS");
 }
 

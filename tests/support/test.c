@@ -1,6 +1,7 @@
 #include "support/test.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -75,6 +76,12 @@ const char *capture_warnings(void) {
     warnings[0] = 0;
     firn_set_warning_handler(keep_warning, nullptr);
     return warnings;
+}
+
+void use_decimal_comma(void) {
+    if (setlocale(LC_ALL, "de_DE.UTF-8")) return;
+    print_message("this test needs the locale de_DE.UTF-8\n");
+    skip();
 }
 
 uint64_t random_bits(uint64_t *seed) {

@@ -37,6 +37,9 @@ const char *corpus_path(const char *name);
 // Collects warnings from now on. The text holds one a line, and is emptied by the next call.
 const char *capture_warnings(void);
 
+// Switches to a German locale. Where there is none, skips the running test and says so.
+void use_decimal_comma(void);
+
 // SplitMix64.
 uint64_t random_bits(uint64_t *seed);
 // In [0, 1).

@@ -2,7 +2,9 @@
 // materials their images, so that nothing else is loaded.
 #include "formats/gltf/gltf.h"
 
+#include "formats/assimp/assimp.h"
 #include "formats/gltf/reader.h"
+#include "formats/magic.h"
 
 static bool allocate_tables(Gltf *gltf, firn_error *error) {
 #define TABLE(name, array) POOL_ALLOCATE(&gltf->pool, gltf->name, gltf_count(gltf, array), error)
@@ -29,9 +31,15 @@ bool gltf_read(firn_scene *scene, const char *path, const firn_load_options *opt
     Document document = {};
     Gltf gltf = {.path = path, .scene = scene, .document = &document};
     Bytes file, json;
-    bool ok = file_read(path, &file, error) && gltf_split_container(file, &json, &gltf.binary_chunk, error) &&
-              document_parse(&document, json, error) && assets_open(&gltf.assets, path, options, error) &&
-              read_document(&gltf, options, error);
+    bool ok = file_read(path, &file, error), old = ok && has_magic(file, "glTF\x01");
+    ok = ok && (old || (gltf_split_container(file, &json, &gltf.binary_chunk, error) &&
+                        document_parse(&document, json, error)));
+    // glTF 1 is another format, which keeps its meshes by name.
+    if (old || json_is_object(document_member(document.root, "meshes"))) {
+        ok = assimp_read(scene, path, options, error);
+    } else {
+        ok = ok && assets_open(&gltf.assets, path, options, error) && read_document(&gltf, options, error);
+    }
     assets_close(&gltf.assets);
     document_free(&document);
     bytes_free(&file);

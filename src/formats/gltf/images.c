@@ -61,10 +61,9 @@ static bool find_source(Gltf *gltf, json_t *sources, Job *jobs, size_t index) {
 // Afterwards the job has a bitmap or an error.
 static bool decode(Job *job) {
     if (!job->uri) return bitmap_decode(job->view, &job->bitmap, &job->error);
+    if (job->path) return bitmap_read(job->path, &job->bitmap, &job->error);
     Bytes bytes = {};
-    bool ok =
-        job->path ? file_read(job->path, &bytes, &job->error) : gltf_decode_data_uri(job->uri, &bytes, &job->error);
-    ok = ok && bitmap_decode(bytes, &job->bitmap, &job->error);
+    bool ok = gltf_decode_data_uri(job->uri, &bytes, &job->error) && bitmap_decode(bytes, &job->bitmap, &job->error);
     bytes_free(&bytes);
     return ok;
 }

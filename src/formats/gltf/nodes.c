@@ -34,7 +34,7 @@ static bool check_cycles(Gltf *gltf) {
 }
 
 static firn_transform local_transform(Document *document, const json_t *node, NodeParts *parts) {
-    *parts = (NodeParts){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    *parts = NO_PARTS;
     if (document_member(node, "matrix")) {
         double columns[16] = {};
         document_doubles(document, node, "matrix", columns, 16);

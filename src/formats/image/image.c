@@ -67,6 +67,13 @@ bool bitmap_decode(Bytes bytes, Bitmap *bitmap, firn_error *error) {
     return false;
 }
 
+bool bitmap_read(const char *path, Bitmap *bitmap, firn_error *error) {
+    Bytes bytes;
+    bool ok = file_read(path, &bytes, error) && bitmap_decode(bytes, bitmap, error);
+    bytes_free(&bytes);
+    return ok;
+}
+
 static bool decode_radiance(Bytes bytes, RadianceMap *map, firn_error *error) {
     if (has_magic(bytes, "#?")) return decode_hdr(bytes, map, error);
     if (has_magic(bytes, "v/1\x01")) return decode_exr(bytes, map, error);

@@ -9,6 +9,7 @@
 // PNG, JPEG, WebP, TGA, BMP, TIFF, GIF or PCX, told apart by their first bytes. Gamma and colour profiles are ignored,
 // as glTF asks. The caller frees `rgba`.
 [[nodiscard]] bool bitmap_decode(Bytes bytes, Bitmap *bitmap, firn_error *error);
+[[nodiscard]] bool bitmap_read(const char *path, Bitmap *bitmap, firn_error *error);
 
 // A Radiance .hdr, an OpenEXR or a PFM file, told apart by their first bytes. Negative and NaN texels become zero, and
 // infinite ones large. The caller frees `rgb`.

@@ -1,0 +1,40 @@
+#include "formats/assimp/assimp.h"
+
+#include <string.h>
+
+#include "formats/assimp/reader.h"
+
+bool assimp_knows(const char *path) {
+    const char *extension = strrchr(path_name(path), '.');
+    Assimp assimp;
+    return !extension || (assimp_load(&assimp, &(firn_error){}) && assimp.aiIsExtensionSupported(extension));
+}
+
+static bool convert(Import *import) {
+    import->node_numbers = json_object();
+    import->picture_numbers = json_object();
+    import->merged_textures = json_object();
+    bool ok = import_nodes(import) && import_animations(import) && import_materials(import) && import_meshes(import);
+    if (ok) import_viewpoints(import);
+    ok = ok && scene_take_rig(import->scene, &import->rig, import->error);
+    import_free_pictures(import);
+    json_decref(import->node_numbers);
+    json_decref(import->picture_numbers);
+    json_decref(import->merged_textures);
+    free(import->nodes.at);
+    rig_free(&import->rig);
+    pool_free(&import->pool);
+    return ok;
+}
+
+bool assimp_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
+    Import import = {.path = path, .options = options, .scene = scene, .error = error};
+    bool ok = assimp_load(&import.assimp, error) && assets_open(&import.assets, path, options, error) &&
+              import_file(&import) && convert(&import);
+    if (ok && bounds_is_empty(&import.gauge.bounds)) warning("%s: no geometry was found in it", path);
+    if (ok && !import.has_library && import.missed_library.message[0])
+        warning("%s: %s", path, import.missed_library.message);
+    if (import.file) import.assimp.aiReleaseImport(import.file);
+    assets_close(&import.assets);
+    return ok;
+}

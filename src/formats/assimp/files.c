@@ -1,0 +1,91 @@
+// The file system that Assimp sees: read only, and no wider than assets.h allows.
+#include <string.h>
+
+#include "base/input.h"
+#include "formats/assimp/reader.h"
+#include "formats/magic.h"
+
+typedef struct {
+    struct aiFile calls; // First, so that a pointer to it is one to the whole.
+    Input input;
+    uint64_t start; // Past a byte-order mark, which most of Assimp's parsers would take for a word.
+    uint64_t position;
+} File;
+
+static size_t file_size(struct aiFile *calls) { return ((File *)calls)->input.size - ((File *)calls)->start; }
+
+static size_t file_tell(struct aiFile *calls) { return ((File *)calls)->position; }
+
+static size_t file_take(struct aiFile *calls, char *data, size_t size, size_t count) {
+    File *file = (File *)calls;
+    size_t left = size > 0 ? (file_size(calls) - file->position) / size : 0;
+    if (count > left) count = left;
+    if (!input_read(&file->input, file->start + file->position, size * count, (uint8_t *)data, &(firn_error){}))
+        return 0;
+    file->position += size * count;
+    return count;
+}
+
+// An offset that leads backward wraps around.
+static aiReturn file_seek(struct aiFile *calls, size_t offset, enum aiOrigin origin) {
+    size_t position = offset + (origin == aiOrigin_CUR   ? file_tell(calls)
+                                : origin == aiOrigin_END ? file_size(calls)
+                                                         : 0);
+    if (position > file_size(calls)) return aiReturn_FAILURE;
+    ((File *)calls)->position = position;
+    return aiReturn_SUCCESS;
+}
+
+static void file_flush(struct aiFile *) {}
+
+static bool find_file(Import *import, const char *name, char path[static PATH_SIZE]) {
+    while (strncmp(name, "./", 2) == 0) name += 2;
+    if (strcmp(name, path_name(import->path)) == 0) return path_resolve(import->path, path);
+    firn_error cause;
+    bool found = assets_find(&import->assets, name, SEARCH_PATH_ENDS, path, &cause);
+    if (!path_has_extension(name, ".mtl")) return found;
+    import->has_library = import->has_library || found;
+    if (!found && !import->missed_library.message[0])
+        error_set(&import->missed_library, "the materials in %.300s are left out: %s", name, cause.message);
+    return found;
+}
+
+static void read_opening(Import *import, File *file) {
+    static const char MARK[] = "\xef\xbb\xbf";
+    char opening[16];
+    Bytes bytes = {(uint8_t *)opening, file_take(&file->calls, opening, 1, sizeof opening)};
+    file->position = 0;
+    if (has_magic(bytes, "\xff\xfe") || has_magic(bytes, "\xfe\xff"))
+        import->wide_text = import->wide_text || bytes.size < 4 || (bytes.data[2] != '<' && bytes.data[3] != '<');
+    file->start = has_magic(bytes, MARK) ? strlen(MARK) : 0;
+    if (has_magic((Bytes){bytes.data + file->start, bytes.size - file->start}, "# Blender"))
+        import->from_blender = true;
+}
+
+static struct aiFile *file_open(struct aiFileIO *system, const char *name, const char *mode) {
+    Import *import = (Import *)system->UserData;
+    char path[PATH_SIZE];
+    firn_error cause;
+    File *file;
+    if (mode[0] != 'r' || !find_file(import, name, path) || !ALLOCATE(file, 1, &cause)) return nullptr;
+    if (!input_open(&file->input, path, &cause)) {
+        free(file);
+        return nullptr;
+    }
+    file->calls = (struct aiFile){.ReadProc = file_take,
+                                  .TellProc = file_tell,
+                                  .FileSizeProc = file_size,
+                                  .SeekProc = file_seek,
+                                  .FlushProc = file_flush};
+    read_opening(import, file);
+    return &file->calls;
+}
+
+static void file_close(struct aiFileIO *, struct aiFile *calls) {
+    input_close(&((File *)calls)->input);
+    free(calls);
+}
+
+struct aiFileIO import_file_system(Import *import) {
+    return (struct aiFileIO){file_open, file_close, (aiUserData)import};
+}
