@@ -38,6 +38,9 @@ dependencies:
   - libzip=1.12.1
   - zstd=1.5.7
   - xxhash=0.8.3
+  # The viewer
+  - glfw=3.5.1
+  - imgui=1.92.8
   # Tests
   - cmocka=2.0.1
   - mesa-lavapipe=26.2.3
