@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/system.h"
-#include "render/realtime.h"
 #include "render/schedule.h"
 #include "support/bounced_rays.h"
 #include "support/greedy_mesh.h"
@@ -68,7 +67,9 @@ static bool time_frames(Bench *bench, const Shot *shot, double *rate) {
     warming.time = WARMING_SECONDS;
     warming.spp = 0;
     uint32_t warmed, frames = bench->settings.spp;
-    bool ok = realtime_run(stage, &warming, &warmed, &bench->error) && stage->calls->restart(stage, 1, &bench->error);
+    bool ok =
+        schedule_run(stage, shot->packed->world.camera.size, goal_from(&warming), &warming, &warmed, &bench->error) &&
+        stage->calls->restart(stage, 1, &bench->error);
     double start = system_seconds();
     for (uint32_t i = 0; ok && i < frames; i++) {
         shot->packed->world.camera.half_extent *= i % 2 ? 1.01f : 1 / 1.01f;

@@ -2,7 +2,7 @@
 #
 # Compiles a GLSL file to SPIR-V, validates it and embeds it under NAME in `const Spirv TARGET_shaders[]`, which
 # spirv_find searches for the target firn. A target's shaders are all added from one folder. The SPIR-V is also left in
-# shaders/TARGET/NAME.spv under the build folder.
+# shaders/TARGET/NAME.spv under the build folder. The table has the source and the defines too, for gpu_glsl.c.
 include_guard(GLOBAL)
 
 find_program(FIRN_GLSLC glslc REQUIRED)
@@ -10,8 +10,10 @@ find_program(FIRN_SPIRV_VAL spirv-val REQUIRED)
 
 function(firn_add_shader target name source)
   cmake_parse_arguments(PARSE_ARGV 3 shader "" "" DEFINES)
-  list(TRANSFORM shader_DEFINES PREPEND -D)
   cmake_path(ABSOLUTE_PATH source)
+  cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src OUTPUT_VARIABLE relative)
+  set_property(TARGET ${target} PROPERTY FIRN_RECIPE_${name} "\"${relative}\", \"${shader_DEFINES}\"")
+  list(TRANSFORM shader_DEFINES PREPEND -D)
   set(spirv ${PROJECT_BINARY_DIR}/shaders/${target}/${name}.spv)
   add_custom_command(
     OUTPUT ${spirv}
@@ -44,7 +46,8 @@ function(firn_write_shader_table target)
   foreach(name ${names})
     string(MAKE_C_IDENTIFIER ${name}_bytes array)
     string(APPEND arrays "alignas(uint32_t) static const unsigned char ${array}[] = {\n#embed \"${name}.spv\"\n};\n")
-    string(APPEND entries "    {(const uint32_t *)${array}, sizeof ${array}, \"${name}\"},\n")
+    get_property(recipe TARGET ${target} PROPERTY FIRN_RECIPE_${name})
+    string(APPEND entries "    {(const uint32_t *)${array}, sizeof ${array}, \"${name}\", ${recipe}},\n")
     list(APPEND files ${folder}/${name}.spv)
   endforeach()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/shader_table.c.in ${folder}/table.c @ONLY)

@@ -227,6 +227,8 @@ bool firn_scene_add_volume(firn_scene *scene, const firn_volume *volume, const f
                            firn_error *error);
 // NULL past the last one. The pointer holds until the scene changes.
 const firn_volume *firn_scene_volume(const firn_scene *scene, size_t index);
+// Puts a snapshot of `volume` in a volume's place. For an edited snapshot of that one, a session uploads only the edit.
+bool firn_scene_set_volume(firn_scene *scene, size_t index, const firn_volume *volume, firn_error *error);
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
@@ -452,6 +454,81 @@ const float *firn_image_pixels(const firn_image *image);
 // The extension chooses the format: .png, .jpg, .webp, .exr or .pfm. The file appears whole or not at all.
 bool firn_image_save(firn_image *image, const char *path, firn_error *error);
 void firn_image_free(firn_image *image);
+
+// ---- Sessions -------------------------------------------------------------------------------------------------------
+
+// A render that its caller drives, and that follows changes: for viewers and editors.
+//
+//     firn_session *session = firn_session_begin(device, scene, &settings, &error);
+//     while (firn_session_advance(session, 1.0 / 60, &error) && firn_session_frame(session, false, &frame, &error))
+//         if (frame.rgba) draw(&frame);
+//
+// Between calls the scene may change. The session notices, redoes only what the change reaches, and starts to sample
+// afresh. It stops where firn_render would, with the same picture: to the bit if the camera stands where it began and
+// no edit has moved a box's side toward it, and otherwise to within rounding.
+typedef struct firn_session firn_session;
+
+// The device and the scene outlive the session. A Vulkan device serves one session or one firn_render at a time.
+firn_session *firn_session_begin(firn_device *device, const firn_scene *scene, const firn_settings *settings,
+                                 firn_error *error);
+void firn_session_end(firn_session *session);
+
+// Copies the settings, and starts to sample afresh. Those for loading, the device and progress are ignored. After a
+// failure the earlier ones stand. A camera with an eye and a target costs microseconds; a fitted one is fitted again.
+bool firn_session_change(firn_session *session, const firn_settings *settings, firn_error *error);
+
+// Samples for about this long, or renders one real-time frame. A GPU goes on with the last of it after the return.
+bool firn_session_advance(firn_session *session, double seconds, firn_error *error);
+
+typedef struct firn_frame {
+    const uint8_t *rgba; // As in a PNG file: sRGB with straight alpha, top row first. NULL before the first frame.
+    uint32_t width, height, spp;
+    uint64_t number; // Grows from frame to frame.
+    bool current;    // It shows the latest change.
+    bool finished;   // And sampling has stopped.
+} firn_frame;
+
+// The newest frame that the device has finished or, with `wait`, that it has been given. The pixels hold until the next
+// call for this session. Automatic exposure eases from frame to frame, and reaches the file's in the finished one.
+bool firn_session_frame(firn_session *session, bool wait, firn_frame *frame, firn_error *error);
+
+// The picture so far, as firn_render gives it. The caller frees it.
+firn_image *firn_session_image(firn_session *session, firn_error *error);
+// What an image shows as a PNG file, except that FIRN_AUTO does not denoise it. `rgba` has four bytes a pixel.
+void firn_image_display(const firn_image *image, uint8_t *rgba);
+
+typedef struct firn_pick {
+    bool found;
+    double position[3];
+    double depth;              // Along the camera's axis, as the setting `focus` counts. In a panorama, the distance.
+    firn_material_id material; // Of a mesh or a sphere.
+    firn_voxel voxel;          // Not 0 on a volume, for which the rest are given.
+    size_t volume;
+    int32_t cell[3], normal[3]; // The voxel, and the step from it through the face that was met.
+} firn_pick;
+
+// What shows at a point of the picture, given from 0 to 1 from its top left corner.
+bool firn_session_pick(firn_session *session, double x, double y, firn_pick *pick, firn_error *error);
+
+enum { FIRN_MOST_PASSES = 24 };
+
+typedef struct firn_session_info {
+    firn_camera camera; // What the settings and the scene come to.
+    double focus;
+    firn_stats stats;        // Since the last change. On a GPU, rays are not counted.
+    uint64_t uploaded_bytes; // Of the scene and its changes, to a GPU.
+    struct {
+        const char *name; // NULL past the last. Only a GPU times its passes.
+        double seconds;   // For a sample of each pixel, or a real-time frame.
+    } passes[FIRN_MOST_PASSES + 1];
+} firn_session_info;
+
+firn_session_info firn_session_describe(const firn_session *session);
+
+// For work on firn's kernels, on Vulkan. `folder` is a copy of firn's src folder. Compiles the shaders in use whose
+// files have changed since the last call, and switches to them. While one does not compile, each call fails with its
+// file and line, and the last good ones keep running.
+bool firn_session_reload_shaders(firn_session *session, const char *folder, firn_error *error);
 
 // ---- For front ends -------------------------------------------------------------------------------------------------
 

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/system.h"
 #include "cpu/embree_scene.h"
@@ -19,10 +20,16 @@ typedef struct {
     Stage base;
     const CpuWorkers *workers;
     Packed *packed;
+    RTCDevice embree;
     CpuJob job;
     uvec2 film_size;
     Frames frames;
     vec4 *frame_images;
+    size_t film_pixels; // That there is room for.
+    struct {
+        MeterCell cells[METER_CELLS];
+        List(uint32_t) pixels;
+    } screens[SCREENS];
 } CpuStage;
 
 static const CpuWorkers *best_workers(void) {
@@ -44,6 +51,7 @@ static void destroy(Stage *base) {
     if (stage->job.scene) rtcReleaseScene(stage->job.scene);
     free_film(&stage->job);
     free(stage->frame_images);
+    for (int i = 0; i < SCREENS; i++) free(stage->screens[i].pixels.at);
     free(stage);
 }
 
@@ -54,6 +62,7 @@ static Stage *create(firn_device *device, Packed *packed, firn_error *error) {
         .base = {.calls = device->calls, .tracer = "embree", .batch_paths = 64 * TILE_PIXELS},
         .workers = best_workers(),
         .packed = packed,
+        .embree = ((CpuDevice *)device)->embree,
         .job = {.packed = packed, .scene = embree_scene_create(((CpuDevice *)device)->embree, packed, error)},
     };
     if (stage->job.scene) return &stage->base;
@@ -61,15 +70,31 @@ static Stage *create(firn_device *device, Packed *packed, firn_error *error) {
     return nullptr;
 }
 
+static bool update(Stage *base, const Changes *changes, firn_error *error) {
+    CpuStage *stage = (CpuStage *)base;
+    return !changes->boxes || embree_scene_refit(stage->embree, stage->job.scene, stage->packed, error);
+}
+
+static bool clear_film(CpuStage *stage, size_t pixels, firn_error *error) {
+    CpuJob *job = &stage->job;
+    if (pixels <= stage->film_pixels) {
+        memset(job->sums.at, 0, pixels * sizeof *job->sums.at);
+        memset(job->guides.at, 0, pixels * sizeof *job->guides.at);
+        return true;
+    }
+    free_film(job);
+    bool ok = ALLOCATE(job->sums.at, pixels, error) && ALLOCATE(job->guides.at, pixels, error);
+    stage->film_pixels = ok ? pixels : 0;
+    return ok;
+}
+
 static bool restart(Stage *base, uint32_t, firn_error *error) {
     CpuStage *stage = (CpuStage *)base;
     const World *view = &stage->packed->world;
     size_t pixels = (size_t)view->camera.size.x * view->camera.size.y;
-    free_film(&stage->job);
     base->rays = 0;
     stage->film_size = view->camera.size;
-    return (view->settings.mode != MODE_STEPS || pack_bvh(stage->packed, error)) &&
-           ALLOCATE(stage->job.sums.at, pixels, error) && ALLOCATE(stage->job.guides.at, pixels, error);
+    return (view->settings.mode != MODE_STEPS || pack_bvh(stage->packed, error)) && clear_film(stage, pixels, error);
 }
 
 static bool choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *) {
@@ -128,6 +153,26 @@ static bool read_film(Stage *base, vec4 *colors, Guide *guides, firn_error *) {
     return true;
 }
 
+static bool show(Stage *base, uint32_t screen, Display display, firn_error *error) {
+    CpuStage *stage = (CpuStage *)base;
+    uvec2 size = stage->packed->world.camera.size;
+    if (!list_reserve(&stage->screens[screen].pixels, (size_t)size.x * size.y, error)) return false;
+    stage->workers->show(&stage->job, display, stage->screens[screen].cells, stage->screens[screen].pixels.at);
+    return true;
+}
+
+static bool last_shown(Stage *base, uint32_t screen, bool, Shown *shown, firn_error *) {
+    CpuStage *stage = (CpuStage *)base;
+    *shown = (Shown){stage->screens[screen].pixels.at, stage->screens[screen].cells};
+    return true;
+}
+
+static bool pick(Stage *base, const Ray *ray, Hit *hit, firn_error *) {
+    CpuStage *stage = (CpuStage *)base;
+    stage->workers->trace(&stage->job, ray, hit, 1);
+    return true;
+}
+
 static bool trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, double *seconds, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
     double start = system_seconds();
@@ -144,6 +189,7 @@ static void close_device(firn_device *device) {
 static const DeviceCalls CALLS = {
     .create = create,
     .destroy = destroy,
+    .update = update,
     .restart = restart,
     .choose_tiles = choose_tiles,
     .sample = sample,
@@ -151,6 +197,9 @@ static const DeviceCalls CALLS = {
     .measure = measure,
     .read = read_film,
     .frame = frame,
+    .show = show,
+    .shown = last_shown,
+    .pick = pick,
     .trace = trace,
     .close = close_device,
 };

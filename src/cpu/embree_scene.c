@@ -64,3 +64,9 @@ RTCScene embree_scene_create(RTCDevice device, const Packed *packed, firn_error 
     if (top) rtcReleaseScene(top);
     return nullptr;
 }
+
+bool embree_scene_refit(RTCDevice device, RTCScene top, const Packed *packed, firn_error *error) {
+    rtcCommitGeometry(rtcGetGeometry(top, packed->meshes.at[0].geometries.count + (uint32_t)packed->meshes.count - 1));
+    rtcCommitScene(top);
+    return embree_check(device, error);
+}

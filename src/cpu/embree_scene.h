@@ -8,6 +8,8 @@
 #include "pack/packed.h"
 
 [[nodiscard]] RTCScene embree_scene_create(RTCDevice device, const Packed *packed, firn_error *error);
+// Takes the shapes' boxes again.
+[[nodiscard]] bool embree_scene_refit(RTCDevice device, RTCScene top, const Packed *packed, firn_error *error);
 
 // Where in the packed scene a hit on a triangle lies.
 typedef struct {

@@ -57,6 +57,18 @@ static void read_pixels(const CpuJob *job, vec4 *colors, Guide *guides) {
     }
 }
 
+static void show_pixels(const CpuJob *job, Display display, MeterCell *cells, uint32_t *pixels) {
+#pragma omp parallel
+    {
+        join_job(job);
+#pragma omp for nowait
+        for (uint32_t i = 0; i < METER_CELLS; i++) cells[i] = film_meter_cell(job->sums, job->guides, i);
+#pragma omp for
+        for (uint32_t i = 0; i < world.camera.size.x * world.camera.size.y; i++)
+            pixels[i] = display_pixel(display, pixel_color(job->sums.at[i], job->guides.at[i]));
+    }
+}
+
 static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count) {
 #pragma omp parallel
     {
@@ -66,4 +78,4 @@ static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t c
     }
 }
 
-const CpuWorkers CPU_WORKERS = {sample_tiles, render_frame, measure_tiles, read_pixels, trace_rays};
+const CpuWorkers CPU_WORKERS = {sample_tiles, render_frame, measure_tiles, read_pixels, show_pixels, trace_rays};

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t (*frame)(const CpuJob *job, const Realtime *state); // Likewise.
     void (*measure)(const CpuJob *job, float dark, vec2 *noise);
     void (*read)(const CpuJob *job, vec4 *colors, Guide *guides);
+    void (*show)(const CpuJob *job, Display display, MeterCell *cells, uint32_t *pixels);
     void (*trace)(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count);
 } CpuWorkers;
 

@@ -3,6 +3,7 @@
 #ifndef KERNEL_WAVEFRONT_H
 #define KERNEL_WAVEFRONT_H
 
+#include "kernel/display.h"
 #include "kernel/path.h"
 
 MUTABLE_ARRAY(Vec4Store, vec4, 16);
@@ -73,6 +74,7 @@ STRUCT(Launch) {
     float dark;
     uint count;
     uint64_t results;
+    Display display;
 };
 
 // Slots run over a tile's pixels, then over samples, then over tiles, so that neighbouring threads see the same things.
@@ -89,11 +91,11 @@ KERNEL uint slot_sample(Batch batch, uint slot) { return batch.first_sample + sl
 KERNEL vec4 packed_origin(Ray ray) { return vec4(ray.origin, ray.t_min); }
 KERNEL vec4 packed_direction(Ray ray) { return vec4(ray.direction, ray.culls ? -ray.t_max : ray.t_max); }
 
-KERNEL Ray ray_load(Wavefront wave, uint i) {
-    vec4 origin = wave.origins.at[i];
-    vec4 direction = wave.directions.at[i];
+KERNEL Ray ray_unpack(vec4 origin, vec4 direction) {
     return ray_make(origin.xyz, direction.xyz, origin.w, abs(direction.w), direction.w < 0.0f);
 }
+
+KERNEL Ray ray_load(Wavefront wave, uint i) { return ray_unpack(wave.origins.at[i], wave.directions.at[i]); }
 
 KERNEL void path_store(Wavefront wave, uint i, Path path, uint slot) {
     wave.origins.at[i] = packed_origin(path.ray);

@@ -68,6 +68,9 @@ static void fill_odds(const RadianceMap *map, float mean, float *odds) {
 }
 
 static bool pack_sky_odds(Packed *packed, const RadianceMap *map, firn_error *error) {
+    packed->sky_odds.count = 0;
+    packed->sky_brightness = 0;
+    if (map->width == 0) return true;
     double *row_sums;
     if (!ALLOCATE(row_sums, map->height, error)) return false;
     packed->blurred_sky.count = 0;
@@ -80,8 +83,7 @@ static bool pack_sky_odds(Packed *packed, const RadianceMap *map, firn_error *er
     if (!list_reserve(&packed->sky_odds, count, error)) return false;
     packed->sky_odds.count = count;
     fill_odds(map, (float)mean, packed->sky_odds.at);
-    packed->world.sky.odds.at = packed->sky_odds.at;
-    packed->world.sky.irradiance = (float)(M_PI * bright) * packed->world.sky.strength;
+    packed->sky_brightness = (float)(M_PI * bright);
     return true;
 }
 
@@ -107,16 +109,19 @@ static vec3 floor_radiance(const Packed *packed, const RadianceMap *map) {
 
 bool pack_distant_lights(Packed *packed, const firn_scene *scene, const Environment *environment, firn_error *error) {
     const RadianceMap *map = &environment->map;
+    if (map->rgb != packed->environment.map.rgb && !pack_sky_odds(packed, map, error)) return false;
+    packed->environment = *environment;
     packed->world.sky = (Sky){
         .haze = vec4(vec3_load(environment->haze), 0),
         .radiance = {map->rgb},
+        .odds = {packed->sky_odds.at},
         .size = {map->width, map->height},
         .rotation = {(float)cos(environment->rotation), (float)sin(environment->rotation)},
         .strength = environment->strength,
+        .irradiance = packed->sky_brightness * environment->strength,
     };
-    packed->suns.count = packed->sky_odds.count = 0;
-    bool ok = (map->width == 0 || pack_sky_odds(packed, map, error)) &&
-              pack_sun(packed, dvec3_load(environment->sun_direction), environment->sun_irradiance,
+    packed->suns.count = 0;
+    bool ok = pack_sun(packed, dvec3_load(environment->sun_direction), environment->sun_irradiance,
                        environment->sun_radius, error);
     for (size_t i = 0; ok && i < scene->lights.count; i++) {
         const firn_light *light = &scene->lights.at[i];

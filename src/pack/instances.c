@@ -47,8 +47,7 @@ bool pack_spheres(Packed *packed, const firn_scene *scene, firn_error *error) {
 Box packed_shape_box(const Packed *packed, uint32_t instance) {
     const Instance *shape = &packed->instances.at[instance];
     if (shape->shape == SHAPE_SPHERE) return (Box){vec3(-1.0f), vec3(1.0f)};
-    const VoxelVolume *voxels = &packed->volumes.at[shape->index].voxels;
-    vec3 low = vec3(voxels->low.xyz), high = vec3(voxels->high.xyz + 1);
+    vec3 low = packed->volume_boxes.at[shape->index].low, high = packed->volume_boxes.at[shape->index].high;
     vec3 margin = 0.01f + 1e-6f * max(abs(low), abs(high));
     return (Box){low - margin, high + margin};
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/error.h"
 #include "pack/steps.h"
 
@@ -22,21 +24,30 @@ void packed_free(Packed *packed) {
     free(packed->volume_sources.at);
     for (size_t i = 0; i < packed->mips.count; i++) free(packed->mips.at[i]);
     free(packed->mips.at);
+    free(packed->volume_boxes.at);
+    free(packed->top.mesh_roots);
+    free(packed->top.boxes);
     free(packed->sky_odds.at);
     free(packed);
 }
 
 // Floats are finest near zero, so zero goes to the point of the scene that is nearest to the camera.
-static void choose_origin(Packed *packed, const View *view) {
-    Bounds bounds = packed->bounds;
+void pack_origin(const Bounds *bounds, const View *view, double origin[static 3]) {
     for (int i = 0; i < 3; i++) {
         double eye = view->transform.rows[i][3];
-        packed->origin[i] = bounds_is_empty(&bounds) ? eye : fmin(fmax(eye, bounds.min[i]), bounds.max[i]);
+        origin[i] = bounds_is_empty(bounds) ? eye : fmin(fmax(eye, bounds->min[i]), bounds->max[i]);
     }
 }
 
-static void find_features(Packed *packed) {
+bool packed_wants_ground(const Packed *packed, const firn_settings *settings) {
+    return settings->ground && !bounds_is_empty(&packed->bounds);
+}
+
+void packed_find_features(Packed *packed) {
     uint32_t *features = packed->features;
+    bool grounded = features[FEATURE_GROUND];
+    memset(features, 0, sizeof packed->features);
+    features[FEATURE_GROUND] = grounded;
     features[FEATURE_INSTANCES] = packed->instances.count > 1;
     features[FEATURE_TRIANGLES] = packed->triangles.count > 0;
     features[FEATURE_BVH] = packed->triangles.count > 0 || packed->shapes.count != 1 || packed->volumes.count != 1;
@@ -58,9 +69,10 @@ Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const
                    const Environment *environment, firn_error *error) {
     Packed *packed;
     if (!ALLOCATE(packed, 1, error)) return nullptr;
+    packed->revisions = scene_revisions(scene);
     packed->bounds = scene_bounds(scene);
-    packed->features[FEATURE_GROUND] = settings->ground && !bounds_is_empty(&packed->bounds);
-    choose_origin(packed, view);
+    packed->features[FEATURE_GROUND] = packed_wants_ground(packed, settings);
+    pack_origin(&packed->bounds, view, packed->origin);
     if (!pack_materials(packed, scene, error) || !pack_mips(packed, error) || !pack_meshes(packed, scene, error) ||
         !pack_spheres(packed, scene, error) || !pack_volumes(packed, scene, error) ||
         !pack_distant_lights(packed, scene, environment, error) || !pack_emitters(packed, scene, error)) {
@@ -68,7 +80,7 @@ Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const
         return nullptr;
     }
     packed_bind(packed);
-    find_features(packed);
+    packed_find_features(packed);
     pack_view(packed, settings, view);
     return packed;
 }

@@ -60,9 +60,22 @@ typedef struct {
     List(PackedMesh) meshes;
     Range shapes;                             // Among the instances.
     List(const firn_volume *) volume_sources; // For each of `volumes`.
+    List(Box) volume_boxes;                   // Likewise: around all the cells that it has had, from its anchor.
     List(uint32_t *) mips;                    // What `textures` point at.
     List(float) sky_odds;
+    float sky_brightness; // Sky.irradiance at a strength of 1.
+    firn_filter filter;
     float filter_offsets[FILTER_STEPS + 1];
+
+    // What the BVH's top level is built from. Its root is node 0, and the rest start at `first_node`.
+    struct {
+        uint32_t *mesh_roots;
+        Box *boxes; // For each instance.
+        uint32_t first_node, depth_below;
+    } top;
+
+    SceneRevisions revisions; // What was packed.
+    Environment environment;
 } Packed;
 
 // Packs all but the BVH, which only some tracers need.

@@ -1,8 +1,9 @@
 // The steps of pack_scene, in their order.
 #pragma once
 
-#include "pack/packed.h"
+#include "pack/changes.h"
 
+void pack_origin(const Bounds *bounds, const View *view, double origin[static 3]);
 [[nodiscard]] bool pack_materials(Packed *packed, const firn_scene *scene, firn_error *error);
 [[nodiscard]] bool pack_mips(Packed *packed, firn_error *error);
 [[nodiscard]] bool pack_meshes(Packed *packed, const firn_scene *scene, firn_error *error);
@@ -12,6 +13,15 @@
                                        firn_error *error);
 [[nodiscard]] bool pack_emitters(Packed *packed, const firn_scene *scene, firn_error *error);
 
+bool packed_wants_ground(const Packed *packed, const firn_settings *settings);
+void packed_find_features(Packed *packed);
+
+// For pack_changes. The second does nothing where there is no BVH.
+void repack_voxels(Packed *packed, const firn_scene *scene, Changes *changes);
+[[nodiscard]] bool repack_bvh_top(Packed *packed, firn_error *error);
+
+// Adds the materials of one of the packed volumes.
+[[nodiscard]] bool pack_volume_materials(Packed *packed, const firn_scene *scene, size_t index, firn_error *error);
 // Adds one more material.
 [[nodiscard]] bool pack_material(Packed *packed, const firn_scene *scene, const firn_material *source,
                                  firn_error *error);

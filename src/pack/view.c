@@ -46,7 +46,9 @@ static RealtimeSettings realtime_settings(const firn_settings *settings) {
 
 void pack_view(Packed *packed, const firn_settings *settings, const View *view) {
     firn_transform relative = packed_relative(packed, &view->transform);
-    invert_filter(settings->filter, packed->filter_offsets);
+    if (!packed->world.camera.filter_offsets.at || packed->filter != settings->filter)
+        invert_filter(settings->filter, packed->filter_offsets);
+    packed->filter = settings->filter;
     packed->world.camera = (Camera){
         .to_world = affine_from(&relative),
         .half_extent = {(float)view->half_extent[0], (float)view->half_extent[1]},

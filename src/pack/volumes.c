@@ -28,31 +28,60 @@ static void choose_anchor(const firn_transform *relative, const VoxelBox *bounds
         anchor[i] = (int32_t)fmin(fmax(floor(inverse.rows[i][3]), bounds->low[i]), bounds->high[i]);
 }
 
-static bool pack_volume(Packed *packed, const firn_scene *scene, const VolumePlacement *placement, firn_error *error) {
-    VoxelBox bounds = placement->cells;
-    if (voxel_box_is_empty(&bounds) || transform_determinant(&placement->transform) == 0) return true;
+static Box voxels_box(const VoxelVolume *voxels) { return (Box){vec3(voxels->low.xyz), vec3(voxels->high.xyz + 1)}; }
 
+bool pack_volume_materials(Packed *packed, const firn_scene *scene, size_t index, firn_error *error) {
+    Volume *volume = &packed->volumes.at[index];
+    volume->material_base = (uint32_t)packed->materials.count - 1;
+    for (uint32_t voxel = 1; voxel < volume->voxels.material_count; voxel++) {
+        firn_material material =
+            material_from(firn_volume_material(packed->volume_sources.at[index], (firn_voxel)voxel));
+        if (!pack_material(packed, scene, &material, error)) return false;
+    }
+    return true;
+}
+
+static bool pack_volume(Packed *packed, const firn_scene *scene, const VolumePlacement *placement, firn_error *error) {
     firn_transform relative = packed_relative(packed, &placement->transform);
     int32_t anchor[3];
-    choose_anchor(&relative, &bounds, anchor);
+    choose_anchor(&relative, &placement->cells, anchor);
     dvec3 start = transform_point(&relative, (dvec3){anchor[0], anchor[1], anchor[2]});
     for (int i = 0; i < 3; i++) relative.rows[i][3] = start[i];
 
-    Volume volume = {
-        .voxels = volume_view(placement->volume, &bounds, anchor),
-        .instance = (uint32_t)packed->instances.count,
-        .material_base = (uint32_t)packed->materials.count - 1,
-    };
-    for (uint32_t voxel = 1; voxel < volume.voxels.material_count; voxel++) {
-        firn_material material = material_from(firn_volume_material(placement->volume, (firn_voxel)voxel));
-        if (!pack_material(packed, scene, &material, error)) return false;
-    }
-    return pack_instance(packed, SHAPE_VOLUME, (uint32_t)packed->volumes.count, &relative, error) &&
-           list_push(&packed->volumes, error, volume) && list_push(&packed->volume_sources, error, placement->volume);
+    uint32_t index = (uint32_t)packed->volumes.count;
+    Volume volume = {.voxels = volume_view(placement->volume, &placement->cells, anchor),
+                     .instance = (uint32_t)packed->instances.count};
+    return pack_instance(packed, SHAPE_VOLUME, index, &relative, error) && list_push(&packed->volumes, error, volume) &&
+           list_push(&packed->volume_sources, error, placement->volume) &&
+           list_push(&packed->volume_boxes, error, voxels_box(&volume.voxels)) &&
+           pack_volume_materials(packed, scene, index, error);
 }
 
 bool pack_volumes(Packed *packed, const firn_scene *scene, firn_error *error) {
     for (size_t i = 0; i < scene->volumes.count; i++)
-        if (!pack_volume(packed, scene, &scene->volumes.at[i], error)) return false;
+        if (!voxel_box_is_empty(&scene->volumes.at[i].cells) &&
+            !pack_volume(packed, scene, &scene->volumes.at[i], error))
+            return false;
     return true;
+}
+
+// A box that must grow takes some cells more, so that a stroke along its edge seldom rebuilds the top level.
+static bool grow_box(Box *box, Box needed) {
+    const float spare_cells = 16;
+    bvec3 below = lessThan(needed.low, box->low), above = lessThan(box->high, needed.high);
+    *box = (Box){mix(box->low, needed.low - spare_cells, below), mix(box->high, needed.high + spare_cells, above)};
+    return any(below) || any(above);
+}
+
+void repack_voxels(Packed *packed, const firn_scene *scene, Changes *changes) {
+    for (size_t i = 0, index = 0; i < scene->volumes.count; i++) {
+        const VolumePlacement *placement = &scene->volumes.at[i];
+        if (voxel_box_is_empty(&placement->cells)) continue;
+        VoxelVolume *voxels = &packed->volumes.at[index].voxels, before = *voxels;
+        *voxels = volume_view(placement->volume, &placement->cells,
+                              (int32_t[]){before.anchor.x, before.anchor.y, before.anchor.z});
+        changes->materials |= voxels->material_count != before.material_count;
+        changes->boxes |= grow_box(&packed->volume_boxes.at[index], voxels_box(voxels));
+        packed->volume_sources.at[index++] = placement->volume;
+    }
 }

@@ -169,40 +169,50 @@ static bool build_mesh(Collapse *collapse, RTCDevice embree, PackedMesh mesh, ui
     return ok;
 }
 
-static bool build_levels(Packed *packed, RTCDevice embree, uint32_t *mesh_roots, Box *boxes, firn_error *error) {
+static bool build_meshes(Packed *packed, RTCDevice embree, firn_error *error) {
     bool two_levels = packed->features[FEATURE_INSTANCES];
-    Collapse bottom = {packed, nullptr, 0, error}, top = {packed, mesh_roots, 0, error};
-    bool ok = list_push(&packed->bvh_nodes, error, (BvhNode){});
-    boxes[0] = box_empty();
+    Collapse bottom = {packed, nullptr, 0, error};
+    bool ok = ALLOCATE(packed->top.mesh_roots, packed->meshes.count, error) &&
+              ALLOCATE(packed->top.boxes, packed->instances.count, error) &&
+              list_push(&packed->bvh_nodes, error, (BvhNode){});
+    if (ok) packed->top.boxes[0] = box_empty();
     for (size_t i = 0; ok && i < packed->meshes.count; i++) {
         if (packed->meshes.at[i].triangles.count == 0) continue;
-        mesh_roots[i] = two_levels ? (uint32_t)packed->bvh_nodes.count : 0;
+        packed->top.mesh_roots[i] = two_levels ? (uint32_t)packed->bvh_nodes.count : 0;
         ok = (!two_levels || list_push(&packed->bvh_nodes, error, (BvhNode){})) &&
-             build_mesh(&bottom, embree, packed->meshes.at[i], mesh_roots[i], boxes);
+             build_mesh(&bottom, embree, packed->meshes.at[i], packed->top.mesh_roots[i], packed->top.boxes);
     }
-    for (uint32_t i = packed->shapes.first; i < packed->shapes.first + packed->shapes.count; i++)
-        boxes[i] = box_moved(packed_shape_box(packed, i), packed->instances.at[i].to_world);
+    packed->top.first_node = (uint32_t)packed->bvh_nodes.count;
+    packed->top.depth_below = bottom.depth;
+    return ok;
+}
 
+static bool build_top(Packed *packed, RTCDevice embree, firn_error *error) {
+    for (uint32_t i = packed->shapes.first; i < packed->shapes.first + packed->shapes.count; i++)
+        packed->top.boxes[i] = box_moved(packed_shape_box(packed, i), packed->instances.at[i].to_world);
+    packed->bvh_nodes.count = packed->top.first_node;
+    Collapse top = {packed, packed->top.mesh_roots, 0, error};
     BinaryTree tree = {};
-    if (ok && two_levels)
-        ok = binary_tree_over_boxes(embree, boxes, packed->instances.count, &tree, error) &&
-             collapse_node(&top, tree.root, 0, 1);
+    bool ok = !packed->features[FEATURE_INSTANCES] ||
+              (binary_tree_over_boxes(embree, packed->top.boxes, packed->instances.count, &tree, error) &&
+               collapse_node(&top, tree.root, 0, 1));
     binary_tree_free(&tree);
-    return ok && (bottom.depth + top.depth <= BVH_MOST_DEPTH ||
+    return ok && (packed->top.depth_below + top.depth <= BVH_MOST_DEPTH ||
                   error_set(error, "the scene's tree is deeper than %u levels, which is firn's limit", BVH_MOST_DEPTH));
 }
 
-bool pack_bvh(Packed *packed, firn_error *error) {
-    if (packed->bvh_nodes.count > 0) return true;
-    uint32_t *mesh_roots = nullptr;
-    Box *boxes = nullptr;
+// The meshes' trees are built only once.
+static bool build_levels(Packed *packed, firn_error *error) {
     RTCDevice embree = embree_open(error);
-    bool ok = embree && ALLOCATE(mesh_roots, packed->meshes.count, error) &&
-              ALLOCATE(boxes, packed->instances.count, error) && build_levels(packed, embree, mesh_roots, boxes, error);
-    free(mesh_roots);
-    free(boxes);
+    bool ok = embree && (packed->bvh_nodes.count > 0 || build_meshes(packed, embree, error)) &&
+              build_top(packed, embree, error);
     if (embree) rtcReleaseDevice(embree);
-    if (!ok) packed->bvh_nodes.count = packed->bvh_triangles.count = 0;
     packed_bind(packed);
     return ok;
+}
+
+bool pack_bvh(Packed *packed, firn_error *error) { return packed->bvh_nodes.count > 0 || build_levels(packed, error); }
+
+bool repack_bvh_top(Packed *packed, firn_error *error) {
+    return packed->bvh_nodes.count == 0 || build_levels(packed, error);
 }

@@ -6,40 +6,30 @@
 
 #include "render/color.h"
 
-enum { GRID = 40 }; // The picture is averaged over this many cells a side, so that noise does not bias logarithms.
-
 static const float DARKEST = 1e-12f;
-static const float LEAST_ALBEDO = 0.04f; // What the blackest paint still reflects.
 
 typedef struct {
     float stops, weight;
 } Reading;
 
-typedef struct {
-    Reading light;      // On the surfaces: the radiance that they would have if they were white.
-    Reading brightness; // Of everything, with the background.
-} Cell;
+static MeterCell read_cell(const firn_image *image, uint32_t index) {
+    uvec4 span = meter_span(index, uvec2(image->width, image->height));
+    const Guide *guides = (const Guide *)image->guides;
+    MeterCell cell = {};
+    for (size_t y = span.y; y < span.w; y++)
+        for (size_t i = y * image->width + span.x; i < y * image->width + span.z; i++)
+            cell = meter_add(cell, ((const vec4 *)image->rgba)[i], guides ? guides[i] : (Guide){});
+    return cell;
+}
 
-static Cell read_cell(const firn_image *image, size_t column, size_t row) {
-    size_t left = column * image->width / GRID, right = (column + 1) * image->width / GRID;
-    size_t top = row * image->height / GRID, bottom = (row + 1) * image->height / GRID;
-    float reflected = 0, albedo = 0, shown = 0, alpha = 0;
-    for (size_t y = top; y < bottom; y++) {
-        for (size_t i = y * image->width + left; i < y * image->width + right; i++) {
-            const float *guides = &image->guides[GUIDE_FLOATS * i];
-            Color color = color_load(&image->rgba[4 * i]);
-            if (!isfinite(color_luminance(color))) continue;
-            shown += color_peak(color);
-            alpha += image->rgba[4 * i + 3];
-            Color normal = color_load(&guides[GUIDE_NORMAL]); // The sky in a mirror or behind glass has none.
-            if (guides[GUIDE_COVERAGE] < 0.5f || color_dot(normal, normal) < 0.05f) continue;
-            reflected += color_luminance(color);
-            albedo += fmaxf(color_luminance(color_load(&guides[GUIDE_ALBEDO])), LEAST_ALBEDO);
-        }
-    }
-    // A pale surface tells more about the light than a dark one, and one that no light reaches tells nothing.
-    return (Cell){reflected > DARKEST ? (Reading){log2f(reflected / albedo), albedo} : (Reading){},
-                  shown > DARKEST && alpha > 0 ? (Reading){log2f(shown / alpha), alpha} : (Reading){}};
+void meter_image(const firn_image *image, MeterCell cells[static METER_CELLS]) {
+#pragma omp parallel for
+    for (uint32_t i = 0; i < METER_CELLS; i++) cells[i] = read_cell(image, i);
+}
+
+// A pale surface tells more about the light than a dark one, and one that no light reaches tells nothing.
+static Reading reading_of(float sum, float weight) {
+    return sum > DARKEST && weight > 0 ? (Reading){log2f(sum / weight), weight} : (Reading){};
 }
 
 static int compare_readings(const void *a, const void *b) {
@@ -48,11 +38,11 @@ static int compare_readings(const void *a, const void *b) {
 }
 
 // The mean of the readings between two quantiles. NaN where there are none.
-static float mean_between(Reading readings[static GRID * GRID], float low, float high) {
-    qsort(readings, GRID * GRID, sizeof *readings, compare_readings);
+static float mean_between(Reading readings[static METER_CELLS], float low, float high) {
+    qsort(readings, METER_CELLS, sizeof *readings, compare_readings);
     float total = 0, passed = 0, sum = 0, weight = 0;
-    for (size_t i = 0; i < GRID * GRID; i++) total += readings[i].weight;
-    for (size_t i = 0; i < GRID * GRID; i++) {
+    for (size_t i = 0; i < METER_CELLS; i++) total += readings[i].weight;
+    for (size_t i = 0; i < METER_CELLS; i++) {
         float inside = fmaxf(0, fminf(passed + readings[i].weight, high * total) - fmaxf(passed, low * total));
         sum += inside * readings[i].stops;
         weight += inside;
@@ -67,13 +57,12 @@ static float beyond_tolerance(float stops) {
     return stops - clamped(stops, -tolerance, tolerance) * smooth_step(4 * tolerance, tolerance, fabsf(stops));
 }
 
-float exposure_meter(const firn_image *image) {
-    Reading light[GRID * GRID], brightness[GRID * GRID];
-#pragma omp parallel for
-    for (size_t i = 0; i < GRID * GRID; i++) {
-        Cell cell = read_cell(image, i % GRID, i / GRID);
-        light[i] = cell.light;
-        brightness[i] = cell.brightness;
+float exposure_from_cells(const MeterCell cells[static METER_CELLS]) {
+    Reading light[METER_CELLS];      // On the surfaces: the radiance that they would have if they were white.
+    Reading brightness[METER_CELLS]; // Of everything, with the background.
+    for (uint32_t i = 0; i < METER_CELLS; i++) {
+        light[i] = reading_of(cells[i].reflected, cells[i].albedo);
+        brightness[i] = reading_of(cells[i].shown, cells[i].alpha);
     }
     // The better-lit half sets the exposure; the very brightest cells are lamps, windows and glints.
     const float white = -0.45f, burnt = 0.6f, pale_grey = -1.15f, middle_grey = -1.65f;
@@ -88,4 +77,16 @@ float exposure_meter(const firn_image *image) {
     // A dark surface that glows is not taken for one in strong light.
     stops = fmaxf(stops, fminf(0, -2 * highlights));
     return exp2f(beyond_tolerance(stops));
+}
+
+float exposure_meter(const firn_image *image) {
+    MeterCell cells[METER_CELLS];
+    meter_image(image, cells);
+    return exposure_from_cells(cells);
+}
+
+float depth_scale(const MeterCell cells[static METER_CELLS]) {
+    float farthest = 0;
+    for (uint32_t i = 0; i < METER_CELLS; i++) farthest = max(farthest, cells[i].farthest);
+    return farthest > 0 ? 1 / farthest : 1;
 }

@@ -40,6 +40,12 @@ void firn_image_free(firn_image *image) {
     free(image);
 }
 
+firn_image *image_finish(firn_image *image, firn_error *error) {
+    if (!image || image->denoise != FIRN_ON || image_denoise(image, error)) return image;
+    firn_image_free(image);
+    return nullptr;
+}
+
 const float *firn_image_pixels(const firn_image *image) { return image ? image->rgba : nullptr; }
 
 firn_stats firn_image_stats(const firn_image *image) {

@@ -30,3 +30,5 @@ firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t
 
 // Denoises `rgba` in place. Data is left as it is.
 [[nodiscard]] bool image_denoise(firn_image *image, firn_error *error);
+// Takes an image or the NULL of a failure, and denoises it if its settings said FIRN_ON.
+firn_image *image_finish(firn_image *image, firn_error *error);

@@ -21,7 +21,15 @@ enum { SAMPLES_TOGETHER = 16 };
 // Tiles are listed in blocks of this many a side, so that a batch covers a compact part of the picture.
 enum { BLOCK_TILES = 8 };
 
+// Frames enough for real-time mode's filters to settle.
+enum { REALTIME_FRAMES = 16 };
+
 Goal goal_from(const firn_settings *settings) {
+    if (settings->mode == FIRN_MODE_REALTIME)
+        return (Goal){settings->spp > 0       ? settings->spp
+                      : isnan(settings->time) ? REALTIME_FRAMES
+                                              : MOST_SAMPLES,
+                      .least_samples = 1, .seconds = isnan(settings->time) ? HUGE_VAL : settings->time};
     if (settings->spp == 0 && isnan(settings->time) && isnan(settings->noise)) return DEFAULT_GOAL;
     return (Goal){
         .most_samples = settings->spp > 0 ? settings->spp : MOST_SAMPLES,
@@ -31,24 +39,6 @@ Goal goal_from(const firn_settings *settings) {
     };
 }
 
-typedef struct {
-    Stage *stage;
-    Goal goal;
-    const firn_settings *settings;
-    uvec2 grid; // In tiles.
-
-    uint32_t *tiles; // Those that are still noisy.
-    uint32_t tile_count;
-    vec2 *measured;   // For each of them.
-    float *variances; // For each tile of the grid: its latest measurement.
-    float dark;
-
-    uint32_t samples, next_measurement;
-    double start, fraction;
-    double tile_samples, expected_tile_samples; // Taken, and likely to be needed in all.
-    bool stopped;
-} Schedule;
-
 static void list_tiles(Schedule *schedule) {
     for (uint32_t top = 0; top < schedule->grid.y; top += BLOCK_TILES)
         for (uint32_t left = 0; left < schedule->grid.x; left += BLOCK_TILES)
@@ -57,7 +47,7 @@ static void list_tiles(Schedule *schedule) {
                     schedule->tiles[schedule->tile_count++] = x | y << 16;
 }
 
-static uint32_t mean_samples(const Schedule *schedule) {
+uint32_t schedule_samples(const Schedule *schedule) {
     return (uint32_t)lround(schedule->tile_samples / schedule->grid.x / schedule->grid.y);
 }
 
@@ -67,7 +57,8 @@ static void report_progress(Schedule *schedule) {
     double fraction = fmax(by_time, schedule->tile_samples / schedule->expected_tile_samples);
     schedule->fraction = fmin(fmax(schedule->fraction, fraction), 1);
     const firn_settings *settings = schedule->settings;
-    if (settings->progress && !settings->progress(schedule->fraction, mean_samples(schedule), settings->progress_user))
+    if (settings->progress &&
+        !settings->progress(schedule->fraction, schedule_samples(schedule), settings->progress_user))
         schedule->stopped = true;
 }
 
@@ -85,20 +76,22 @@ static uint32_t round_samples(const Schedule *schedule) {
     return (uint32_t)fmin(count, fmax(fmax(round(affordable), (double)goal->least_samples - schedule->samples), 0));
 }
 
-static bool run_round(Schedule *schedule, uint32_t count, firn_error *error) {
+static bool run_batch(Schedule *schedule, firn_error *error) {
     Stage *stage = schedule->stage;
-    count = min(count, stage->batch_paths / TILE_PIXELS);
-    for (uint32_t first = 0; first < schedule->tile_count && !schedule->stopped;) {
-        uint32_t left = schedule->tile_count - first, most = max(stage->batch_paths / TILE_PIXELS / count, 1u);
-        uint32_t batches = (left + most - 1) / most;
-        Batch batch = {first, (left + batches - 1) / batches, schedule->samples, count};
-        if (!stage->calls->sample(stage, batch, error)) return false;
-        first += batch.tile_count;
-        schedule->tile_samples += (double)batch.tile_count * count;
-        report_progress(schedule);
-    }
-    schedule->samples += count;
-    return true;
+    uint32_t count = schedule->round_samples, left = schedule->tile_count - schedule->next_tile;
+    uint32_t most = max(stage->batch_paths / TILE_PIXELS / count, 1u), batches = (left + most - 1) / most;
+    Batch batch = {schedule->next_tile, (left + batches - 1) / batches, schedule->samples, count};
+    schedule->next_tile += batch.tile_count;
+    schedule->tile_samples += (double)batch.tile_count * count;
+    return stage->calls->sample(stage, batch, error);
+}
+
+// A real-time frame counts as a round of one sample.
+static bool run_frame(Schedule *schedule, firn_error *error) {
+    schedule->round_samples = 1;
+    schedule->next_tile = schedule->tile_count;
+    schedule->tile_samples += schedule->tile_count;
+    return schedule->stage->calls->frame(schedule->stage, schedule->samples == 0 && !schedule->continues, error);
 }
 
 static float *variance_of(const Schedule *schedule, uvec2 tile) {
@@ -146,35 +139,69 @@ static bool measure_noise(Schedule *schedule, firn_error *error) {
     return stage->calls->choose_tiles(stage, schedule->tiles, schedule->tile_count, error);
 }
 
-static bool run_rounds(Schedule *schedule, firn_error *error) {
-    Stage *stage = schedule->stage;
-    list_tiles(schedule);
-    if (!stage->calls->choose_tiles(stage, schedule->tiles, schedule->tile_count, error)) return false;
-    for (uint32_t count = round_samples(schedule); count > 0; count = round_samples(schedule)) {
-        if (!run_round(schedule, count, error)) return false;
-        if (schedule->samples == schedule->next_measurement && !measure_noise(schedule, error)) return false;
-    }
-    return stage->calls->finish(stage, error);
+static void begin_round(Schedule *schedule) {
+    schedule->round_samples = min(round_samples(schedule), schedule->stage->batch_paths / TILE_PIXELS);
+    schedule->next_tile = 0;
+    schedule->finished = schedule->round_samples == 0;
 }
 
-bool schedule_run(Stage *stage, uvec2 size, Goal goal, const firn_settings *settings, uint32_t *spp,
-                  firn_error *error) {
+bool schedule_step(Schedule *schedule, firn_error *error) {
+    if (!(schedule->settings->mode == FIRN_MODE_REALTIME ? run_frame(schedule, error) : run_batch(schedule, error)))
+        return false;
+    report_progress(schedule);
+    schedule->seconds = system_seconds() - schedule->start;
+    if (schedule->next_tile < schedule->tile_count && !schedule->stopped) return true;
+    schedule->samples += schedule->round_samples;
+    if (schedule->samples == schedule->next_measurement && !measure_noise(schedule, error)) return false;
+    begin_round(schedule);
+    return true;
+}
+
+static bool make_room(Schedule *schedule, size_t tiles, firn_error *error) {
+    if (tiles <= schedule->room) return true;
+    schedule_free(schedule);
+    bool ok = ALLOCATE(schedule->tiles, tiles, error) && ALLOCATE(schedule->measured, tiles, error) &&
+              ALLOCATE(schedule->variances, tiles, error);
+    schedule->room = ok ? tiles : 0;
+    return ok;
+}
+
+bool schedule_begin(Schedule *schedule, Stage *stage, uvec2 size, Goal goal, const firn_settings *settings,
+                    firn_error *error) {
     uvec2 grid = (size + TILE_SIDE - 1) / TILE_SIDE;
     size_t tiles = (size_t)grid.x * grid.y;
-    Schedule schedule = {
+    if (!make_room(schedule, tiles, error)) return false;
+    *schedule = (Schedule){
         .stage = stage,
         .goal = goal,
         .settings = settings,
         .grid = grid,
+        .tiles = schedule->tiles,
+        .measured = schedule->measured,
+        .variances = schedule->variances,
+        .room = schedule->room,
         .next_measurement = goal.noise > 0 ? FIRST_MEASUREMENT : NONE,
         .start = system_seconds(),
         .expected_tile_samples = (double)tiles * goal.most_samples,
     };
-    bool ok = ALLOCATE(schedule.tiles, tiles, error) && ALLOCATE(schedule.measured, tiles, error) &&
-              ALLOCATE(schedule.variances, tiles, error) && run_rounds(&schedule, error);
-    *spp = mean_samples(&schedule);
-    free(schedule.tiles);
-    free(schedule.measured);
-    free(schedule.variances);
-    return ok;
+    list_tiles(schedule);
+    begin_round(schedule);
+    return stage->calls->choose_tiles(stage, schedule->tiles, schedule->tile_count, error);
+}
+
+void schedule_free(Schedule *schedule) {
+    free(schedule->tiles);
+    free(schedule->measured);
+    free(schedule->variances);
+    *schedule = (Schedule){};
+}
+
+bool schedule_run(Stage *stage, uvec2 size, Goal goal, const firn_settings *settings, uint32_t *spp,
+                  firn_error *error) {
+    Schedule schedule = {};
+    bool ok = schedule_begin(&schedule, stage, size, goal, settings, error);
+    while (ok && !schedule.finished) ok = schedule_step(&schedule, error);
+    *spp = ok ? schedule_samples(&schedule) : 0;
+    schedule_free(&schedule);
+    return ok && stage->calls->finish(stage, error);
 }

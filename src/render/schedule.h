@@ -18,3 +18,33 @@ Goal goal_from(const firn_settings *settings);
 // Samples a restarted stage until the goal is met or the settings' progress handler says stop. `spp` is the mean.
 [[nodiscard]] bool schedule_run(Stage *stage, uvec2 size, Goal goal, const firn_settings *settings, uint32_t *spp,
                                 firn_error *error);
+
+// The same, a batch at a time. It starts as {}, and keeps its memory from one beginning to the next.
+typedef struct {
+    Stage *stage;
+    Goal goal;
+    const firn_settings *settings;
+    uvec2 grid; // In tiles.
+
+    uint32_t *tiles; // Those that are still noisy.
+    uint32_t tile_count;
+    vec2 *measured;   // For each of them.
+    float *variances; // For each tile of the grid: its latest measurement.
+    size_t room;      // Of those three.
+    float dark;
+
+    uint32_t samples, next_measurement;
+    uint32_t round_samples, next_tile; // Of the round under way.
+    double start, seconds, fraction;
+    double tile_samples, expected_tile_samples; // Taken, and likely to be needed in all.
+    bool stopped, finished;
+    bool continues; // The first real-time frame builds on those before it.
+} Schedule;
+
+[[nodiscard]] bool schedule_begin(Schedule *schedule, Stage *stage, uvec2 size, Goal goal,
+                                  const firn_settings *settings, firn_error *error);
+// Takes a batch, or a real-time frame. The schedule is not `finished`.
+[[nodiscard]] bool schedule_step(Schedule *schedule, firn_error *error);
+// The mean over the picture.
+uint32_t schedule_samples(const Schedule *schedule);
+void schedule_free(Schedule *schedule);

@@ -215,3 +215,32 @@ bool settings_check(const firn_settings *settings, firn_error *error) {
 }
 
 bool firn_settings_check(const firn_settings *settings, firn_error *error) { return settings_check(settings, error); }
+
+static bool differs(const Setting *setting, const firn_settings *a, const firn_settings *b) {
+    const void *first = (const char *)a + setting->offset, *second = (const char *)b + setting->offset;
+    switch (setting->about.type) {
+    case FIRN_SETTING_TEXT: {
+        const char *one = *(const char *const *)first, *other = *(const char *const *)second;
+        return one && other ? strcmp(one, other) != 0 : one != other;
+    }
+    case FIRN_SETTING_FLAG: return memcmp(first, second, sizeof(bool)) != 0;
+    case FIRN_SETTING_REAL: return memcmp(first, second, setting->about.count * sizeof(double)) != 0;
+    case FIRN_SETTING_WHOLE: return memcmp(first, second, setting->about.count * sizeof(uint32_t)) != 0;
+    default: return memcmp(first, second, sizeof(uint32_t)) != 0;
+    }
+}
+
+SettingsChange settings_compare(const firn_settings *a, const firn_settings *b) {
+    SettingsChange change = {};
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+        if (setting->about.loading || !differs(setting, a, b)) continue;
+        if (strcmp(setting->about.group, "Camera") == 0) {
+            change.camera = true;
+        } else if (setting->offset == offsetof(firn_settings, size)) {
+            change.size = true;
+        } else {
+            change.others = true;
+        }
+    }
+    return change;
+}

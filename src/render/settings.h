@@ -20,3 +20,10 @@ bool setting_numbers(const Setting *setting, const firn_settings *settings, doub
 [[nodiscard]] bool setting_check_number(const Setting *setting, double value, firn_error *error);
 
 [[nodiscard]] bool settings_check(const firn_settings *settings, firn_error *error);
+
+// Which settings differ, among those that a render reads.
+typedef struct {
+    bool camera, size, others;
+} SettingsChange;
+
+SettingsChange settings_compare(const firn_settings *a, const firn_settings *b);

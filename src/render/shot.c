@@ -1,28 +1,127 @@
 #include "render/shot.h"
 
+#include <string.h>
+
 #include "base/error.h"
-#include "render/lighting.h"
+#include "base/system.h"
+#include "render/image.h"
 #include "render/schedule.h"
 #include "render/settings.h"
 
+static_assert(sizeof(Guide) == GUIDE_FLOATS * sizeof(float) && offsetof(Guide, normal) == GUIDE_NORMAL * sizeof(float));
+
+static void drop_stage(Shot *shot) {
+    if (shot->stage) shot->stage->calls->destroy(shot->stage);
+    shot->stage = nullptr;
+}
+
+static void drop_packed(Shot *shot) {
+    drop_stage(shot);
+    packed_free(shot->packed);
+    shot->packed = nullptr;
+}
+
+static bool scene_has_changed(const Shot *shot) {
+    SceneRevisions now = scene_revisions(shot->scene);
+    return memcmp(&now, &shot->revisions, sizeof now) != 0;
+}
+
+// A failure here leaves the shot as it was.
+static bool choose_view_and_light(Shot *shot, const firn_settings *settings, bool reframed, firn_error *error) {
+    if (settings->mode == FIRN_MODE_SLICE && shot->scene->volumes.count == 0)
+        return error_set(error, "the mode \"slice\" shows voxels, and this scene has none");
+    View view = shot->view;
+    Environment environment;
+    if (scene_has_changed(shot)) shot->lighting.measured = false;
+    if (!settings_check(settings, error) ||
+        ((reframed || scene_has_changed(shot)) && !view_choose(shot->scene, settings, &view, error)) ||
+        !lighting_choose(&shot->lighting, shot->scene, settings, &view, &environment, error))
+        return false;
+    shot->view = view;
+    shot->environment = environment;
+    shot->revisions = scene_revisions(shot->scene);
+    return true;
+}
+
+// A device picks its schedule and its tracer by these kinds of mode.
+static bool share_a_stage(firn_mode a, firn_mode b) {
+    return mode_shows_light(a) == mode_shows_light(b) && (a == FIRN_MODE_STEPS) == (b == FIRN_MODE_STEPS);
+}
+
+// Updates what can be, and drops the rest.
+static bool update_in_place(Shot *shot, const firn_settings *settings, bool *relit, firn_error *error) {
+    Changes changes;
+    if (!share_a_stage(shot->packed->world.settings.mode, settings->mode)) drop_stage(shot);
+    if (!pack_changes(shot->packed, shot->scene, settings, &shot->view, &shot->environment, &changes, error))
+        return false;
+    *relit = changes_any(&changes) || !shot->stage;
+    if (changes.everything) {
+        drop_packed(shot);
+        return true;
+    }
+    pack_view(shot->packed, settings, &shot->view);
+    return !*relit || !shot->stage || shot->stage->calls->update(shot->stage, &changes, error);
+}
+
+static bool build_missing(Shot *shot, const firn_settings *settings, firn_error *error) {
+    if (!shot->packed) shot->packed = pack_scene(shot->scene, settings, &shot->view, &shot->environment, error);
+    if (shot->packed && !shot->stage) {
+        shot->stage = shot->device->calls->create(shot->device, shot->packed, error);
+        shot->stages++;
+    }
+    return shot->stage != nullptr;
+}
+
+bool shot_update(Shot *shot, const firn_settings *settings, bool reframed, bool *relit, firn_error *error) {
+    *relit = true;
+    if (!choose_view_and_light(shot, settings, reframed, error)) return false;
+    if ((!shot->packed || update_in_place(shot, settings, relit, error)) && build_missing(shot, settings, error))
+        return true;
+    drop_packed(shot);
+    return false;
+}
+
+bool shot_is_stale(const Shot *shot) { return !shot->stage || scene_has_changed(shot); }
+
 bool shot_begin(Shot *shot, firn_device *device, const firn_scene *scene, const firn_settings *settings,
                 firn_error *error) {
-    *shot = (Shot){};
+    *shot = (Shot){.device = device, .scene = scene};
     if (!device || !scene) return error_missing(error, scene ? "device" : "scene");
-    if (settings->mode == FIRN_MODE_SLICE && scene->volumes.count == 0)
-        return error_set(error, "the mode \"slice\" shows voxels, and this scene has none");
-    if (!settings_check(settings, error) || !view_choose(scene, settings, &shot->view, error) ||
-        !lighting_choose(scene, settings, &shot->view, &shot->environment, error))
+    double start = system_seconds();
+    if (!shot_update(shot, settings, true, &(bool){}, error) ||
+        !device->calls->restart(shot->stage, goal_from(settings).most_samples, error))
         return false;
-    shot->packed = pack_scene(scene, settings, &shot->view, &shot->environment, error);
-    shot->stage = shot->packed ? device->calls->create(device, shot->packed, error) : nullptr;
-    uint32_t most_samples = settings->mode == FIRN_MODE_REALTIME ? 1 : goal_from(settings).most_samples;
-    return shot->stage && device->calls->restart(shot->stage, most_samples, error);
+    shot->build_seconds = system_seconds() - start - shot->stage->compile_seconds;
+    return true;
 }
 
 void shot_end(Shot *shot) {
-    if (shot->stage) shot->stage->calls->destroy(shot->stage);
-    packed_free(shot->packed);
-    free(shot->environment.map.rgb);
+    drop_packed(shot);
+    lighting_free(&shot->lighting);
     *shot = (Shot){};
+}
+
+firn_stats shot_stats(const Shot *shot, uint32_t spp) {
+    const Stage *stage = shot->stage;
+    firn_stats stats = {
+        .tracer = stage->tracer,
+        .width = shot->view.width,
+        .height = shot->view.height,
+        .spp = spp,
+        .rays = stage->rays,
+        .seconds = {.build = shot->build_seconds, .compile = stage->compile_seconds},
+        .device_bytes = stage->device_bytes,
+    };
+    memcpy(stats.device, shot->device->name, sizeof stats.device);
+    return stats;
+}
+
+firn_image *shot_image(const Shot *shot, const firn_settings *settings, uint32_t spp, firn_error *error) {
+    firn_image *image = image_create(settings, shot->view.width, shot->view.height, error);
+    if (!image || !shot->stage->calls->read(shot->stage, (vec4 *)image->rgba, (Guide *)image->guides, error)) {
+        firn_image_free(image);
+        return nullptr;
+    }
+    image->stats = shot_stats(shot, spp);
+    return image;
 }

@@ -131,6 +131,18 @@ const char *firn_scene_material_name(const firn_scene *scene, firn_material_id i
     return name ? name : "";
 }
 
+static bool textured_alike(const firn_material *a, const firn_material *b) {
+    bool same = true;
+    for (const firn_texture_use *x = a->textures, *y = b->textures; x < a->textures + FIRN_TEXTURE_SLOT_COUNT;
+         x++, y++) {
+        same &= x->texture.id == y->texture.id && x->uv_set == y->uv_set && x->nearest == y->nearest &&
+                x->rotation == y->rotation;
+        for (int i = 0; i < 2; i++)
+            same &= x->wrap[i] == y->wrap[i] && x->offset[i] == y->offset[i] && x->scale[i] == y->scale[i];
+    }
+    return same;
+}
+
 bool firn_scene_set_material(firn_scene *scene, firn_material_id id, const firn_material *material, firn_error *error) {
     if (!scene) return error_missing(error, "scene");
     if (!firn_scene_material(scene, id)) return error_set(error, "material %u is not in this scene", id.id);
@@ -141,7 +153,10 @@ bool firn_scene_set_material(firn_scene *scene, firn_material_id id, const firn_
         for (firn_primitive *part = mesh->primitives; part < mesh->primitives + mesh->primitive_count; part++)
             if (part->material.id == id.id && !tangents_complete(part, &changed, error)) return false;
     }
-    scene->materials.at[id.id - 1] = changed;
+    firn_material *held = &scene->materials.at[id.id - 1];
+    scene->replaced.materials++;
+    scene->replaced.structure += !textured_alike(held, &changed);
+    *held = changed;
     return true;
 }
 

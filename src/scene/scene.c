@@ -40,6 +40,19 @@ void firn_scene_free(firn_scene *scene) {
     free(scene);
 }
 
+SceneRevisions scene_revisions(const firn_scene *scene) {
+    SceneRevisions revisions = scene->replaced;
+    revisions.structure += scene->materials.count + scene->instances.count + scene->spheres.count +
+                           scene->volumes.count + scene->lights.count + scene->cameras.count;
+    return revisions;
+}
+
+void scene_note_light(firn_scene *scene, size_t index) {
+    bool distant = scene->lights.at[index].type == FIRN_LIGHT_DIRECTIONAL;
+    scene->replaced.suns += distant;
+    scene->replaced.emitters += !distant;
+}
+
 static bool all_finite(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!isfinite((float)values[i])) return false;
@@ -95,7 +108,9 @@ bool firn_scene_set_light(firn_scene *scene, size_t index, const firn_light *lig
     if (index >= scene->lights.count) return error_set(error, "light %zu is not in this scene", index);
     firn_light checked;
     if (!check_light(light, &checked, error)) return false;
+    scene_note_light(scene, index);
     scene->lights.at[index] = checked;
+    scene_note_light(scene, index);
     return true;
 }
 

@@ -35,6 +35,13 @@ typedef struct {
 
 typedef struct Rig Rig;
 
+// Counts the changes of each kind, so that a session can tell what to do again.
+typedef struct {
+    uint64_t structure; // What is placed, and which textures it has.
+    uint64_t materials, voxels, suns, cameras;
+    uint64_t emitters; // Lamps, and the glowing faces of voxels.
+} SceneRevisions;
+
 struct firn_scene {
     List(Bitmap) textures;
     List(firn_material) materials;
@@ -47,6 +54,7 @@ struct firn_scene {
     List(firn_camera) cameras;
     List(Rig) rigs;                    // One for each file with animations.
     firn_material_id default_material; // Added when something first needs it.
+    SceneRevisions replaced;           // Leaves out additions.
 };
 
 // As firn_scene_add_texture, but takes the texels instead of copying them, also when it fails.
@@ -64,6 +72,10 @@ firn_material_id scene_add_named_material(firn_scene *scene, const char *name, c
 
 // Removes everything added since `earlier`, a plain copy of the struct, was made.
 void scene_restore(firn_scene *scene, const firn_scene *earlier);
+
+SceneRevisions scene_revisions(const firn_scene *scene);
+// Counts a change to a light.
+void scene_note_light(firn_scene *scene, size_t index);
 
 // The box around everything placed.
 Bounds scene_bounds(const firn_scene *scene);

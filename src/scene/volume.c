@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "scene/scene.h"
+#include "voxel/difference.h"
 
 bool firn_scene_add_volume(firn_scene *scene, const firn_volume *volume, const firn_transform *transform,
                            firn_error *error) {
@@ -15,4 +16,23 @@ bool firn_scene_add_volume(firn_scene *scene, const firn_volume *volume, const f
 
 const firn_volume *firn_scene_volume(const firn_scene *scene, size_t index) {
     return index < scene->volumes.count ? scene->volumes.at[index].volume : nullptr;
+}
+
+bool firn_scene_set_volume(firn_scene *scene, size_t index, const firn_volume *volume, firn_error *error) {
+    if (!scene || !volume) return error_missing(error, scene ? "volume" : "scene");
+    if (index >= scene->volumes.count) return error_set(error, "volume %zu is not in this scene", index);
+    VolumePlacement *held = &scene->volumes.at[index], changed = *held;
+    changed.volume = volume_bounds(volume, &changed.cells, error) ? firn_volume_snapshot(volume, error) : nullptr;
+    if (!changed.volume) return false;
+
+    if (volumes_are_related(held->volume, volume) &&
+        voxel_box_is_empty(&held->cells) == voxel_box_is_empty(&changed.cells)) {
+        scene->replaced.voxels++;
+        scene->replaced.emitters += volumes_may_glow_differently(held->volume, volume);
+    } else {
+        scene->replaced.structure++;
+    }
+    firn_volume_free(held->volume);
+    *held = changed;
+    return true;
 }

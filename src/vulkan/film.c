@@ -25,66 +25,80 @@ static uint32_t wave_capacity(const VulkanStage *stage, uint64_t paths) {
     return max((uint32_t)paths / TILE_PIXELS, 1u) * TILE_PIXELS;
 }
 
-static bool reserve(VulkanStage *stage, uint64_t size, bool zeroed, GpuRange *range, firn_error *error) {
+static bool reserve(VulkanStage *stage, uint64_t size, GpuRange *range, firn_error *error) {
     if (size > UINT32_MAX) return error_set(error, "the picture is too large for a GPU's film; render it on the CPU");
-    if (!gpu_arena_reserve(&stage->film_memory, size, range, error)) return false;
-    if (zeroed && !gpu_begin(stage->commands, error)) return false;
-    if (zeroed) gpu_fill(stage->commands, &range->block, range->offset, size, 0);
-    return !zeroed || gpu_submit(stage->commands, error) != 0;
+    return gpu_arena_reserve(&stage->film_memory, size, range, error);
 }
 
 // Gives one of the wave's arrays `count` elements.
-#define RESERVE(name, count, zeroed, range)                                                                            \
-    (reserve(stage, (uint64_t)(count) * sizeof *stage->wave.name.at, zeroed, range, error) &&                          \
+#define RESERVE(name, count, range)                                                                                    \
+    (reserve(stage, (uint64_t)(count) * sizeof *stage->wave.name.at, range, error) &&                                  \
      (POINT_AT(stage->wave.name, (range)->block.address + (range)->offset), true))
 
-static bool empty_queues(VulkanStage *stage, firn_error *error) {
+// Each wave leaves them so for the next.
+static bool empty_queues(VulkanStage *stage, size_t count, firn_error *error) {
     Queue *queues;
-    if (!ALLOCATE(queues, stage->wave.queue_count, error)) return false;
-    for (uint32_t i = 0; i < stage->wave.queue_count; i++) queues[i] = queue_holding(0);
-    bool ok = range_upload(stage, stage->ranges.queues, queues, stage->wave.queue_count * sizeof *queues, error);
+    if (!ALLOCATE(queues, count, error)) return false;
+    for (size_t i = 0; i < count; i++) queues[i] = queue_holding(0);
+    bool ok = range_upload(stage, stage->ranges.queues, queues, count * sizeof *queues, error);
     free(queues);
     return ok;
 }
 
-static bool reserve_queues(VulkanStage *stage, firn_error *error) {
+static bool reserve_queues(VulkanStage *stage, uint64_t count, firn_error *error) {
     FilmRanges *ranges = &stage->ranges;
     GpuRange other;
     uint32_t paths = stage->wave.capacity;
-    stage->rounds =
-        stage->packed->world.settings.bounces + 1 + (stage->packed->features[FEATURE_GLASS] ? FREE_PASSES : 0);
-    stage->wave.queue_count = stage->rounds * QUEUES_A_ROUND;
-    return RESERVE(queues, stage->wave.queue_count, false, &ranges->queues) && empty_queues(stage, error) &&
-           RESERVE(origins, 2 * paths, false, &ranges->origins) &&
-           RESERVE(directions, 2 * paths, false, &ranges->directions) &&
-           RESERVE(throughputs, 2 * paths, false, &other) && RESERVE(states, 2 * paths, false, &other) &&
-           RESERVE(hit_points, paths, false, &ranges->hit_points) &&
-           RESERVE(hit_names, paths, false, &ranges->hit_names) && RESERVE(shadow_origins, paths, false, &other) &&
-           RESERVE(shadow_directions, paths, false, &other) && RESERVE(shadow_lights, paths, false, &other) &&
-           RESERVE(glazed, paths, false, &other) && RESERVE(radiances, paths, false, &other) &&
-           RESERVE(slot_guides, paths, false, &other);
+    return RESERVE(queues, count, &ranges->queues) && empty_queues(stage, count, error) &&
+           RESERVE(origins, 2 * paths, &ranges->origins) && RESERVE(directions, 2 * paths, &ranges->directions) &&
+           RESERVE(throughputs, 2 * paths, &other) && RESERVE(states, 2 * paths, &other) &&
+           RESERVE(hit_points, paths, &ranges->hit_points) && RESERVE(hit_names, paths, &ranges->hit_names) &&
+           RESERVE(shadow_origins, paths, &other) && RESERVE(shadow_directions, paths, &other) &&
+           RESERVE(shadow_lights, paths, &other) && RESERVE(glazed, paths, &other) &&
+           RESERVE(radiances, paths, &other) && RESERVE(slot_guides, paths, &other);
+}
+
+// The film only grows, so that a session's changes of size and mode allocate nothing.
+static bool make_room(VulkanStage *stage, FilmRoom needed, firn_error *error) {
+    FilmRoom had = stage->room;
+    FilmRoom room = {gpu_max(had.pixels, needed.pixels), gpu_max(had.tiles, needed.tiles),
+                     gpu_max(had.paths, needed.paths), gpu_max(had.queues, needed.queues)};
+    if (memcmp(&room, &had, sizeof room) == 0) return true;
+    gpu_arena_clear(&stage->film_memory);
+    stage->room = (FilmRoom){};
+    FilmRanges *ranges = &stage->ranges;
+    if (!RESERVE(sums, room.pixels, &ranges->sums) || !RESERVE(guides, room.pixels, &ranges->guides) ||
+        !RESERVE(tiles, room.tiles, &ranges->tiles) || !RESERVE(ray_counts, 2 * RAY_COUNTERS, &ranges->ray_counts))
+        return false;
+
+    bool software = stage->context->adapter.type == GPU_SOFTWARE;
+    stage->wave.capacity = wave_capacity(stage, room.paths);
+    stage->base.batch_paths = min(stage->wave.capacity, CAST(uint, software ? FIRST_SOFTWARE_PATHS : FIRST_WAVE_PATHS));
+    if (room.queues > 0 && !reserve_queues(stage, room.queues, error)) return false;
+    stage->room = room;
+    return gpu_wait_all(stage->commands, error);
+}
+
+static void clear(VulkanStage *stage, GpuRange range, uint64_t size) {
+    gpu_fill(stage->commands, &range.block, range.offset, size, 0);
 }
 
 bool film_restart(Stage *base, uint32_t most_samples, firn_error *error) {
     VulkanStage *stage = (VulkanStage *)base;
-    if (!gpu_wait_all(stage->commands, error)) return false;
-    gpu_arena_clear(&stage->film_memory);
+    const Packed *packed = stage->packed;
+    uvec2 size = packed->world.camera.size, grid = (size + TILE_SIDE - 1) / TILE_SIDE;
+    uint64_t pixels = (uint64_t)size.x * size.y, tiles = (uint64_t)grid.x * grid.y;
+    stage->rounds = packed->world.settings.bounces + 1 + (packed->features[FEATURE_GLASS] ? FREE_PASSES : 0);
+    stage->wave.queue_count = stage->rounds * QUEUES_A_ROUND;
+    bool frames = packed->world.settings.mode == MODE_REALTIME;
+    FilmRoom needed = {pixels, tiles, tiles * TILE_PIXELS * (frames ? 1 : most_samples),
+                       frames || stage->schedule != FIRN_SCHEDULE_LOOP ? stage->wave.queue_count : 0};
+    if (!make_room(stage, needed, error) || !gpu_begin(stage->commands, error)) return false;
     memset(stage->commands->stage_seconds, 0, sizeof stage->commands->stage_seconds);
-
-    uvec2 size = stage->packed->world.camera.size, tiles = (size + TILE_SIDE - 1) / TILE_SIDE;
-    uint64_t pixels = (uint64_t)size.x * size.y, tile_count = (uint64_t)tiles.x * tiles.y;
-    GpuRange other;
-    if (!RESERVE(sums, pixels, true, &other) || !RESERVE(guides, pixels, true, &other) ||
-        !RESERVE(tiles, tile_count, false, &stage->ranges.tiles) ||
-        !RESERVE(ray_counts, 2 * RAY_COUNTERS, true, &stage->ranges.ray_counts))
-        return false;
-
-    bool software = stage->context->adapter.type == GPU_SOFTWARE;
-    stage->wave.capacity = wave_capacity(stage, tile_count * TILE_PIXELS * most_samples);
-    base->batch_paths = min(stage->wave.capacity, CAST(uint, software ? FIRST_SOFTWARE_PATHS : FIRST_WAVE_PATHS));
-    bool loops = stage->schedule == FIRN_SCHEDULE_LOOP && stage->packed->world.settings.mode != MODE_REALTIME;
-    stage->rounds = 0;
-    return (loops || reserve_queues(stage, error)) && upload_view(stage, error) && gpu_wait_all(stage->commands, error);
+    clear(stage, stage->ranges.sums, pixels * sizeof(PixelSum));
+    clear(stage, stage->ranges.guides, pixels * sizeof(Guide));
+    clear(stage, stage->ranges.ray_counts, 2 * RAY_COUNTERS * sizeof(uint32_t));
+    return upload_view(stage, error);
 }
 
 bool film_choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *error) {

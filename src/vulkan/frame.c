@@ -49,6 +49,7 @@ static bool prepare(VulkanStage *stage, bool fresh, firn_error *error) {
     stage->world.camera = packed->world.camera;
     stage->world.camera.filter_offsets = filter_offsets;
     stage->world.settings = packed->world.settings;
+    stage->world.sky.rotation = packed->world.sky.rotation;
     return state->frame > 0 || range_upload(stage, stage->blurred_sky, packed->blurred_sky.at,
                                             packed->blurred_sky.count * sizeof(float), error);
 }

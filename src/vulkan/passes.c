@@ -1,5 +1,6 @@
 // The pipelines of a stage, and launching them.
 #include <stdio.h>
+#include <string.h>
 
 #include "base/system.h"
 #include "vulkan/stage.h"
@@ -18,6 +19,7 @@ static const struct {
     [PASS_LIGHTS] = {"lights", false},     [PASS_REQUEUE] = {"requeue", false},
     [PASS_HISTORY] = {"history", false},   [PASS_FILTER] = {"filter", false},
     [PASS_COMPOSE] = {"compose", false},   [PASS_ANTIALIAS] = {"antialias", false},
+    [PASS_DISPLAY] = {"display", false},   [PASS_PICK] = {"pick", true},
 };
 
 const char *pass_label(PassName name) { return PASSES[name].label; }
@@ -34,20 +36,24 @@ PassSet passes_for_mode(const VulkanStage *stage) {
 static bool create_ray_pipeline(const VulkanStage *stage, Spirv generation, GpuConstants constants, Pass *pass,
                                 firn_error *error) {
     const Packed *packed = stage->packed;
+    ShaderSet *shaders = stage->device->shaders;
     GpuRayParams params = {
         .generation = generation,
-        .misses = {spirv_find("environment.rmiss"), spirv_find("shadow.rmiss")},
+        .misses = {shader_set_find(shaders, "environment.rmiss"), shader_set_find(shaders, "shadow.rmiss")},
         .miss_count = 2,
-        .hit_groups = {{.closest = spirv_find("triangle.rchit")},
-                       {spirv_find("shape.rchit"), spirv_find("shape.rahit"), spirv_find("shape.rint")}},
+        .hit_groups = {{.closest = shader_set_find(shaders, "triangle.rchit")},
+                       {shader_set_find(shaders, "shape.rchit"), shader_set_find(shaders, "shape.rahit"),
+                        shader_set_find(shaders, "shape.rint")}},
         .hit_group_count = packed->shapes.count > 0 ? 2 : 1,
         .constants = constants,
     };
-    if (packed->features[FEATURE_CUTOUTS] || packed->culls) params.hit_groups[0].any = spirv_find("triangle.rahit");
+    if (packed->features[FEATURE_CUTOUTS] || packed->culls)
+        params.hit_groups[0].any = shader_set_find(shaders, "triangle.rahit");
     return gpu_ray_pipeline_create(stage->context, &params, &pass->rays, error);
 }
 
 static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
+    ShaderSet *shaders = stage->device->shaders;
     char shader[32];
     bool traces = PASSES[name].traces;
     snprintf(shader, sizeof shader, "%s%s%s", PASSES[name].label, traces ? "_" : "",
@@ -55,13 +61,14 @@ static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
     GpuConstants constants = {stage->packed->features, FEATURE_COUNT};
     Pass *pass = &stage->passes[name];
     if (name == PASS_RASTER) {
-        GpuGraphicsParams params = {spirv_find("raster.vert"), spirv_find("raster.frag"), constants};
+        GpuGraphicsParams params = {shader_set_find(shaders, "raster.vert"), shader_set_find(shaders, "raster.frag"),
+                                    constants};
         return gpu_graphics_create(stage->context, &params, &pass->graphics, error);
     }
     if (traces && stage->tracer == FIRN_TRACER_PIPELINE)
-        return create_ray_pipeline(stage, spirv_find(shader), constants, pass, error);
-    return gpu_compute_create(stage->context, &(GpuComputeParams){spirv_find(shader), constants, true}, &pass->compute,
-                              error);
+        return create_ray_pipeline(stage, shader_set_find(shaders, shader), constants, pass, error);
+    return gpu_compute_create(stage->context, &(GpuComputeParams){shader_set_find(shaders, shader), constants, true},
+                              &pass->compute, error);
 }
 
 static bool is_created(const Pass *pass) { return pass->compute || pass->graphics || pass->rays.handle; }
@@ -70,6 +77,7 @@ bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
     for (int name = 0; name < PASS_COUNT; name++)
         if (is_created(&stage->passes[name])) wanted &= ~(1u << name);
     if (wanted == 0) return true;
+    memcpy(stage->features, stage->packed->features, sizeof stage->features);
     double start = system_seconds();
     bool created[PASS_COUNT];
     firn_error errors[PASS_COUNT];
@@ -86,13 +94,26 @@ bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
     return true;
 }
 
-void passes_destroy(VulkanStage *stage) {
+static void destroy_each(GpuContext *context, Pass passes[static PASS_COUNT]) {
     for (int name = 0; name < PASS_COUNT; name++) {
-        gpu_pipeline_destroy(stage->context, &stage->passes[name].compute);
-        gpu_pipeline_destroy(stage->context, &stage->passes[name].graphics);
-        gpu_ray_pipeline_destroy(stage->context, &stage->passes[name].rays);
+        gpu_pipeline_destroy(context, &passes[name].compute);
+        gpu_pipeline_destroy(context, &passes[name].graphics);
+        gpu_ray_pipeline_destroy(context, &passes[name].rays);
     }
 }
+
+bool passes_replace(VulkanStage *stage, firn_error *error) {
+    Pass old[PASS_COUNT];
+    memcpy(old, stage->passes, sizeof old);
+    memset(stage->passes, 0, sizeof old);
+    bool ok = passes_require(stage, passes_for_mode(stage), error);
+    gpu_drain(stage->commands);
+    destroy_each(stage->context, ok ? old : stage->passes);
+    if (!ok) memcpy(stage->passes, old, sizeof old);
+    return ok;
+}
+
+void passes_destroy(VulkanStage *stage) { destroy_each(stage->context, stage->passes); }
 
 void pass_end(VulkanStage *stage, PassName name) {
     gpu_mark(stage->commands, name);

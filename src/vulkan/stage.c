@@ -1,12 +1,18 @@
 #include "vulkan/stage.h"
 
+#include <string.h>
+
+#include "base/error.h"
+
 static void destroy(Stage *base) {
     VulkanStage *stage = (VulkanStage *)base;
     if (stage->commands) {
         gpu_drain(stage->commands);
         passes_destroy(stage);
         raster_destroy(stage);
+        screens_destroy(stage);
         gpu_top_level_destroy(&stage->top_level);
+        gpu_bottom_levels_destroy(&stage->shape_levels);
         gpu_bottom_levels_destroy(&stage->bottom_levels);
         gpu_arena_clear(&stage->frame_memory);
         gpu_arena_clear(&stage->film_memory);
@@ -15,6 +21,8 @@ static void destroy(Stage *base) {
         gpu_staging_destroy(&stage->staging);
         gpu_commands_destroy(stage->commands);
     }
+    voxels_free(stage);
+    stage->device->staged = false;
     free(stage);
 }
 
@@ -43,6 +51,12 @@ static Stage *create(firn_device *base, Packed *packed, firn_error *error) {
     VulkanDevice *device = (VulkanDevice *)base;
     VulkanStage *stage;
     if (!ALLOCATE(stage, 1, error)) return nullptr;
+    if (atomic_exchange(&device->staged, true)) {
+        error_set(error, "the Vulkan device is busy with another render or session; open it again to run both at once");
+        free(stage);
+        return nullptr;
+    }
+    stage->device = device;
     stage->context = device->context;
     stage->context->memory.peak = stage->context->memory.used;
     stage->packed = packed;
@@ -56,9 +70,24 @@ static Stage *create(firn_device *base, Packed *packed, firn_error *error) {
     return nullptr;
 }
 
+static bool update(Stage *base, const Changes *changes, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    return upload_changes(stage, changes, error) &&
+           (!changes->boxes || stage->tracer == FIRN_TRACER_BVH || structures_place(stage, error)) &&
+           (memcmp(stage->features, stage->packed->features, sizeof stage->features) == 0 ||
+            passes_replace(stage, error));
+}
+
+static bool reload(Stage *base, const char *folder, bool *changed, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    return shader_set_reload(stage->device->shaders, folder, changed, error) &&
+           (!*changed || passes_replace(stage, error));
+}
+
 const DeviceCalls VULKAN_CALLS = {
     .create = create,
     .destroy = destroy,
+    .update = update,
     .restart = film_restart,
     .choose_tiles = film_choose_tiles,
     .sample = waves_sample,
@@ -66,6 +95,10 @@ const DeviceCalls VULKAN_CALLS = {
     .measure = film_measure,
     .read = film_read,
     .frame = frame_render,
+    .show = screens_show,
+    .shown = screens_shown,
+    .pick = screens_pick,
+    .reload = reload,
     .trace = waves_trace,
     .close = vulkan_device_close,
 };

@@ -1,15 +1,19 @@
 // A scene on a Vulkan device. Its parts, in the order that they come into play:
 //
 //   upload.c      the packed arrays, in device-local memory
+//   voxels.c      the volumes' pages, and edits to them
 //   structures.c  acceleration structures, for the tracers that use the device's own ray tracing
 //   passes.c      a pipeline for each pass, specialised to the scene
 //   film.c        the film and the wavefront's queues; reading the picture back
 //   waves.c       the commands for a batch, in either schedule
 //   frame.c       the commands for a real-time frame
 //   raster.c      its first visibility, where that is rasterised
+//   screens.c     a session's frames and picks
 #pragma once
 
+#include "kernel/wavefront.h"
 #include "pack/realtime.h"
+#include "voxel/view.h"
 #include "vulkan/rhi/gpu_graphics.h"
 #include "vulkan/rhi/gpu_ray_pipeline.h"
 #include "vulkan/rhi/gpu_top_level.h"
@@ -37,6 +41,8 @@ typedef enum {
     PASS_ANTIALIAS,
     PASS_MEASURE,
     PASS_RESOLVE,
+    PASS_DISPLAY,
+    PASS_PICK,
     PASS_COUNT
 } PassName;
 
@@ -51,11 +57,28 @@ typedef struct {
 
 // The film's and the wavefront's arrays that the host reads, writes or launches from.
 typedef struct {
-    GpuRange tiles, ray_counts, queues, origins, directions, hit_points, hit_names;
+    GpuRange sums, guides, tiles, ray_counts, queues, origins, directions, hit_points, hit_names;
 } FilmRanges;
+
+// The place of an array that may change, in the scene's memory.
+typedef struct {
+    GpuRange range;
+    uint64_t room; // Bytes.
+} Slot;
+
+typedef struct {
+    VoxelCopy copy;
+    List(Slot) pages;
+    Slot table, media;
+} DeviceVoxels;
+
+typedef struct {
+    uint64_t pixels, tiles, paths, queues;
+} FilmRoom;
 
 typedef struct {
     Stage base;
+    VulkanDevice *device;
     GpuContext *context;
     GpuCommands *commands;
     GpuStaging staging;
@@ -66,13 +89,22 @@ typedef struct {
     World world; // With the device's addresses.
     GpuBuffer uniforms[GPU_UNIFORM_BINDINGS];
     GpuArena scene_memory;
-    GpuBottomLevels bottom_levels;
+    struct {
+#define DECLARE(Element, name) Slot name;
+        PACKED_ARRAYS(DECLARE)
+#undef DECLARE
+        Slot sky_radiance, sky_odds, filter_offsets;
+    } slots;
+    DeviceVoxels *voxels;                        // For each volume.
+    GpuBottomLevels bottom_levels, shape_levels; // Of the meshes, and of the spheres and volumes.
     GpuTopLevel top_level;
     Pass passes[PASS_COUNT];
+    uint32_t features[FEATURE_COUNT]; // That the passes were made for.
 
     Wavefront wave; // Likewise.
     GpuArena film_memory;
     FilmRanges ranges;
+    FilmRoom room; // What the film's memory was reserved for.
     uint32_t tile_count, rounds;
     struct {
         GpuTicket ticket;
@@ -84,6 +116,12 @@ typedef struct {
     GpuRange blurred_sky;
     GpuTarget target;
     GpuBuffer raster_names;
+
+    struct {
+        GpuBuffer buffer;
+        GpuTicket ticket;
+    } screens[SCREENS];
+    GpuBuffer picked;
 } VulkanStage;
 
 extern const DeviceCalls VULKAN_CALLS;
@@ -101,16 +139,31 @@ extern const DeviceCalls VULKAN_CALLS;
     return gpu_download(&stage->staging, &from.block, from.offset, data, size, error);
 }
 
+static inline VkDeviceAddress slot_address(const Slot *slot) { return slot->range.block.address + slot->range.offset; }
+// Replaces a slot's array, and moves the slot if it has too little room.
+[[nodiscard]] bool slot_upload(VulkanStage *stage, Slot *slot, const void *data, size_t size, firn_error *error);
+// Replaces some bytes within a slot's room.
+[[nodiscard]] bool slot_patch(VulkanStage *stage, const Slot *slot, uint64_t offset, const void *data, size_t size,
+                              firn_error *error);
+
 [[nodiscard]] bool upload_scene(VulkanStage *stage, firn_error *error);
+[[nodiscard]] bool upload_changes(VulkanStage *stage, const Changes *changes, firn_error *error);
 // The camera and the settings, with `world` and `wave` as they stand.
 [[nodiscard]] bool upload_view(VulkanStage *stage, firn_error *error);
 
+[[nodiscard]] bool voxels_upload(VulkanStage *stage, firn_error *error);
+void voxels_free(VulkanStage *stage);
+
 [[nodiscard]] bool structures_build(VulkanStage *stage, firn_error *error);
+// Builds the shapes' bottom levels and the top level, in place of any that there are.
+[[nodiscard]] bool structures_place(VulkanStage *stage, firn_error *error);
 
 // Those that the packed scene's mode, as it stands, runs.
 PassSet passes_for_mode(const VulkanStage *stage);
 // Compiles those that are not there yet.
 [[nodiscard]] bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error);
+// Compiles the mode's anew, for other features or shaders, and drops the rest. After a failure they are as they were.
+[[nodiscard]] bool passes_replace(VulkanStage *stage, firn_error *error);
 void passes_destroy(VulkanStage *stage);
 const char *pass_label(PassName name);
 // Follows a pass, whose time then counts for `name`.
@@ -125,7 +178,13 @@ bool raster_is_chosen(const VulkanStage *stage);
 void raster_record(VulkanStage *stage);
 void raster_destroy(VulkanStage *stage);
 
+void waves_report_times(VulkanStage *stage);
+void screens_destroy(VulkanStage *stage);
+
 // As in DeviceCalls.
+[[nodiscard]] bool screens_show(Stage *base, uint32_t index, Display display, firn_error *error);
+[[nodiscard]] bool screens_shown(Stage *base, uint32_t index, bool wait, Shown *shown, firn_error *error);
+[[nodiscard]] bool screens_pick(Stage *base, const Ray *ray, Hit *hit, firn_error *error);
 [[nodiscard]] bool film_restart(Stage *base, uint32_t most_samples, firn_error *error);
 [[nodiscard]] bool film_choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *error);
 [[nodiscard]] bool film_measure(Stage *base, float dark, vec2 *noise, firn_error *error);

@@ -11,7 +11,7 @@ typedef struct {
     GpuArena memory;
     List(GpuGeometry) geometries;
     List(GpuShape) shapes;
-    uint32_t *shape_of; // For each instance: its bottom level.
+    uint32_t *level_of; // For each sphere and volume: its bottom level.
 } Inputs;
 
 // Vulkan wants three indices a triangle, with nothing between, and sizes its scratch memory by the highest.
@@ -54,21 +54,17 @@ static bool add_nothing(Inputs *inputs, firn_error *error) {
 }
 
 static bool add_mesh(const VulkanStage *stage, Inputs *inputs, PackedMesh mesh, firn_error *error) {
-    for (uint32_t i = 0; i < mesh.instances.count; i++)
-        inputs->shape_of[mesh.instances.first + i] = (uint32_t)inputs->shapes.count;
     for (uint32_t i = 0; i < mesh.geometries.count; i++)
         if (!add_triangles(stage, inputs, mesh.geometries.first + i, error)) return false;
     return mesh.geometries.count == 0 ? add_nothing(inputs, error) : add_shape(inputs, mesh.geometries.count, error);
 }
 
 // A sphere may be cut out or culled, so its any-hit shader runs.
-static bool add_box(const Packed *packed, Inputs *inputs, uint32_t instance, firn_error *error) {
+static bool add_box(const Packed *packed, Inputs *inputs, uint32_t shape, firn_error *error) {
+    uint32_t instance = packed->shapes.first + shape;
     bool sphere = packed->instances.at[instance].shape == SHAPE_SPHERE;
-    if (sphere && instance > packed->shapes.first) {
-        inputs->shape_of[instance] = inputs->shape_of[instance - 1];
-        return true;
-    }
-    inputs->shape_of[instance] = (uint32_t)inputs->shapes.count;
+    inputs->level_of[shape] = sphere ? 0 : (uint32_t)inputs->shapes.count;
+    if (sphere && shape > 0) return true;
     Box box = packed_shape_box(packed, instance);
     VkAabbPositionsKHR corners = {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
     GpuGeometry geometry = {.primitive_count = 1, .opaque = !sphere};
@@ -76,21 +72,30 @@ static bool add_box(const Packed *packed, Inputs *inputs, uint32_t instance, fir
            list_push(&inputs->geometries, error, geometry) && add_shape(inputs, 1, error);
 }
 
-static bool build_bottom_levels(VulkanStage *stage, Inputs *inputs, firn_error *error) {
-    const Packed *packed = stage->packed;
-    // Shapes point into the list of geometries, so it must not move.
-    bool ok = list_reserve(&inputs->geometries, packed->geometries.count + packed->shapes.count + 1, error);
-    for (size_t i = 0; ok && i < packed->meshes.count; i++) ok = add_mesh(stage, inputs, packed->meshes.at[i], error);
-    for (uint32_t i = 0; ok && i < packed->shapes.count; i++)
-        ok = add_box(packed, inputs, packed->shapes.first + i, error);
+static bool build_levels(VulkanStage *stage, const Inputs *inputs, GpuBottomLevels *levels, firn_error *error) {
     GpuBottomParams params = {.shapes = inputs->shapes.at, .count = inputs->shapes.count};
-    return ok && gpu_bottom_levels_build(&stage->staging, &params, &stage->bottom_levels, error);
+    return params.count == 0 || gpu_bottom_levels_build(&stage->staging, &params, levels, error);
 }
 
-static GpuPlacement placement_of(const VulkanStage *stage, const Instance *instance, uint32_t shape) {
+static void inputs_free(Inputs *inputs) {
+    gpu_arena_clear(&inputs->memory);
+    free(inputs->geometries.at);
+    free(inputs->shapes.at);
+    free(inputs->level_of);
+}
+
+static VkDeviceAddress bottom_of(const VulkanStage *stage, const Inputs *inputs, uint32_t index) {
+    const Packed *packed = stage->packed;
+    const Instance *instance = &packed->instances.at[index];
+    if (instance->shape != SHAPE_MESH)
+        return stage->shape_levels.at[inputs->level_of[index - packed->shapes.first]].address;
+    return stage->bottom_levels.at[instance->index].address;
+}
+
+static GpuPlacement placement_of(const VulkanStage *stage, const Instance *instance, VkDeviceAddress bottom) {
     bool mesh = instance->shape == SHAPE_MESH;
     GpuPlacement placement = {
-        .bottom = stage->bottom_levels.at[shape].address,
+        .bottom = bottom,
         .custom_index = mesh ? stage->packed->meshes.at[instance->index].geometries.first : 0,
         .hit_group = mesh ? HIT_GROUP_TRIANGLES : HIT_GROUP_SHAPES,
         .mask = 0xff,
@@ -103,8 +108,8 @@ static bool build_top_level(VulkanStage *stage, const Inputs *inputs, firn_error
     size_t count = stage->packed->instances.count;
     GpuPlacement *placements;
     if (!ALLOCATE(placements, count, error)) return false;
-    for (size_t i = 0; i < count; i++)
-        placements[i] = placement_of(stage, &stage->packed->instances.at[i], inputs->shape_of[i]);
+    for (uint32_t i = 0; i < count; i++)
+        placements[i] = placement_of(stage, &stage->packed->instances.at[i], bottom_of(stage, inputs, i));
     bool ok = gpu_top_level_build(&stage->staging, &(GpuTopParams){.placements = placements, .count = count},
                                   &stage->top_level, error);
     stage->world.top_level = stage->top_level.structure.address;
@@ -112,13 +117,26 @@ static bool build_top_level(VulkanStage *stage, const Inputs *inputs, firn_error
     return ok;
 }
 
-bool structures_build(VulkanStage *stage, firn_error *error) {
+// Here and below, shapes point into the list of geometries, so it must not move.
+bool structures_place(VulkanStage *stage, firn_error *error) {
+    const Packed *packed = stage->packed;
+    gpu_top_level_destroy(&stage->top_level);
+    gpu_bottom_levels_destroy(&stage->shape_levels);
     Inputs inputs = {.memory.staging = &stage->staging};
-    bool ok = ALLOCATE(inputs.shape_of, stage->packed->instances.count, error) &&
-              build_bottom_levels(stage, &inputs, error) && build_top_level(stage, &inputs, error);
-    gpu_arena_clear(&inputs.memory);
-    free(inputs.geometries.at);
-    free(inputs.shapes.at);
-    free(inputs.shape_of);
+    bool ok = ALLOCATE(inputs.level_of, packed->shapes.count, error) &&
+              list_reserve(&inputs.geometries, packed->volumes.count + 1, error);
+    for (uint32_t i = 0; ok && i < packed->shapes.count; i++) ok = add_box(packed, &inputs, i, error);
+    ok = ok && build_levels(stage, &inputs, &stage->shape_levels, error) && build_top_level(stage, &inputs, error);
+    inputs_free(&inputs);
     return ok;
+}
+
+bool structures_build(VulkanStage *stage, firn_error *error) {
+    const Packed *packed = stage->packed;
+    Inputs inputs = {.memory.staging = &stage->staging};
+    bool ok = list_reserve(&inputs.geometries, packed->geometries.count + 1, error);
+    for (size_t i = 0; ok && i < packed->meshes.count; i++) ok = add_mesh(stage, &inputs, packed->meshes.at[i], error);
+    ok = ok && build_levels(stage, &inputs, &stage->bottom_levels, error);
+    inputs_free(&inputs);
+    return ok && structures_place(stage, error);
 }

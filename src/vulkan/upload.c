@@ -1,5 +1,4 @@
-// Copies the packed scene to the device, and gives the world the addresses there.
-#include "voxel/view.h"
+// Copies the packed scene to the device, and gives the world the addresses there. Later, what has changed.
 #include "vulkan/stage.h"
 
 #define UPLOAD(array, data, size)                                                                                      \
@@ -41,64 +40,84 @@ static bool upload_textures(VulkanStage *stage, firn_error *error) {
     return ok;
 }
 
-// A page's ranges are all of it, for a copy that starts from nothing.
-static bool upload_pages(VulkanStage *stage, const firn_volume *source, VoxelVolume *voxels, firn_error *error) {
-    VoxelChanges changes;
-    if (!volume_changes(source, &(VoxelCopy){}, &changes, error)) return false;
-    VoxelPage *pages;
-    VkDeviceAddress address;
-    bool ok = ALLOCATE(pages, changes.page_count, error);
-    for (const VoxelRange *range = changes.ranges.at; ok && range < changes.ranges.at + changes.ranges.count; range++)
-        ok = UPLOAD(pages[range->page], range->data, range->size);
-    ok = ok && UPLOAD(voxels->pages, pages, changes.page_count * sizeof *pages);
-    free(pages);
-    free(changes.ranges.at);
-    return ok;
+#define UPLOAD_SLOT(array, slot, data, size)                                                                           \
+    (slot_upload(stage, &stage->slots.slot, (data), (size), error) &&                                                  \
+     (POINT_AT(stage->world.array, slot_address(&stage->slots.slot)), true))
+#define UPLOAD_LIST(name) UPLOAD_SLOT(name, name, packed->name.at, packed->name.count * sizeof *packed->name.at)
+#define PATCH_LIST(name, first, count)                                                                                 \
+    slot_patch(stage, &stage->slots.name, (first) * sizeof *packed->name.at, &packed->name.at[first],                  \
+               (count) * sizeof *packed->name.at, error)
+
+bool slot_patch(VulkanStage *stage, const Slot *slot, uint64_t offset, const void *data, size_t size,
+                firn_error *error) {
+    stage->base.uploaded_bytes += size;
+    return gpu_upload(&stage->staging, &slot->range.block, slot->range.offset + offset, data, size, error);
 }
 
-// Snapshots of one volume that are placed in a row share their pages.
-static bool upload_volumes(VulkanStage *stage, firn_error *error) {
+// The room that a slot leaves is lost, so one that grows takes enough to do that seldom.
+bool slot_upload(VulkanStage *stage, Slot *slot, const void *data, size_t size, firn_error *error) {
+    if (slot->range.block.handle && size <= slot->room) return slot_patch(stage, slot, 0, data, size, error);
+    slot->room = slot->range.block.handle ? size + size / 2 : size;
+    stage->base.uploaded_bytes += size;
+    return gpu_arena_reserve(&stage->scene_memory, slot->room, &slot->range, error) &&
+           gpu_upload_fresh(&stage->staging, &slot->range.block, slot->range.offset, data, size, error);
+}
+
+static bool upload_sky(VulkanStage *stage, bool new_map, firn_error *error) {
     const Packed *packed = stage->packed;
-    size_t count = packed->volumes.count;
-    Volume *volumes = memory_copy(packed->volumes.at, count, sizeof *volumes, error);
-    VkDeviceAddress address;
-    bool ok = volumes != nullptr;
-    for (size_t i = 0; ok && i < count; i++) {
-        VoxelVolume *voxels = &volumes[i].voxels;
-        if (i > 0 && voxels->media.at == packed->volumes.at[i - 1].voxels.media.at) {
-            voxels->pages = volumes[i - 1].voxels.pages;
-        } else {
-            ok = upload_pages(stage, packed->volume_sources.at[i], voxels, error);
-        }
-        ok = ok && UPLOAD(voxels->media, voxels->media.at, voxels->material_count * sizeof *voxels->media.at);
-    }
-    ok = ok && UPLOAD(stage->world.volumes, volumes, count * sizeof *volumes);
-    free(volumes);
-    return ok;
+    const Sky *sky = &packed->world.sky;
+    Sky before = stage->world.sky;
+    stage->world.sky = *sky;
+    stage->world.sky.radiance = before.radiance;
+    stage->world.sky.odds = before.odds;
+    return !new_map ||
+           (UPLOAD_SLOT(sky.radiance, sky_radiance, sky->radiance.at, 3 * sizeof(float) * sky->size.x * sky->size.y) &&
+            UPLOAD_SLOT(sky.odds, sky_odds, packed->sky_odds.at, packed->sky_odds.count * sizeof(float)));
 }
 
 bool upload_scene(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
-    const Sky *sky = &packed->world.sky;
-    World *copy = &stage->world;
-    *copy = packed->world;
+    stage->world = packed->world;
     VkDeviceAddress address;
-#define UPLOAD_LIST(Element, name) UPLOAD(copy->name, packed->name.at, packed->name.count * sizeof(Element)) &&
-    return PACKED_ARRAYS(UPLOAD_LIST) upload_textures(stage, error) && upload_volumes(stage, error) &&
-           UPLOAD(copy->tables, pack_tables(), sizeof(Tables)) &&
-           UPLOAD(copy->sky.radiance, sky->radiance.at, 3 * sizeof(float) * sky->size.x * sky->size.y) &&
-           UPLOAD(copy->sky.odds, packed->sky_odds.at, packed->sky_odds.count * sizeof(float));
-#undef UPLOAD_LIST
+#define UPLOAD_EACH(Element, name) UPLOAD_LIST(name) &&
+    return PACKED_ARRAYS(UPLOAD_EACH) upload_textures(stage, error) && voxels_upload(stage, error) &&
+           UPLOAD(stage->world.tables, pack_tables(), sizeof(Tables)) && upload_sky(stage, true, error);
+#undef UPLOAD_EACH
+}
+
+static bool upload_emitters(VulkanStage *stage, Range instances, firn_error *error) {
+    const Packed *packed = stage->packed;
+    stage->world.emitter_count = packed->world.emitter_count;
+    stage->world.cluster_table_size = packed->world.cluster_table_size;
+    return UPLOAD_LIST(lamps) && UPLOAD_LIST(emitters) && UPLOAD_LIST(emitter_ranks) && UPLOAD_LIST(light_nodes) &&
+           UPLOAD_LIST(clusters) && UPLOAD_LIST(cluster_table) &&
+           PATCH_LIST(instances, instances.first, instances.count);
+}
+
+static bool upload_bvh_top(VulkanStage *stage, firn_error *error) {
+    const Packed *packed = stage->packed;
+    size_t first = packed->top.first_node, count = packed->bvh_nodes.count;
+    if (count * sizeof(BvhNode) > stage->slots.bvh_nodes.room) return UPLOAD_LIST(bvh_nodes);
+    return PATCH_LIST(bvh_nodes, 0, 1) && PATCH_LIST(bvh_nodes, first, count - first);
+}
+
+bool upload_changes(VulkanStage *stage, const Changes *changes, firn_error *error) {
+    const Packed *packed = stage->packed;
+    stage->world.sun_count = packed->world.sun_count;
+    return (!changes->materials || UPLOAD_LIST(materials)) &&
+           (!(changes->materials || changes->emitters) || UPLOAD_LIST(geometries)) &&
+           (!(changes->materials || changes->voxels) || voxels_upload(stage, error)) &&
+           (!changes->boxes || stage->tracer != FIRN_TRACER_BVH || upload_bvh_top(stage, error)) &&
+           (!changes->suns || (UPLOAD_LIST(suns) && upload_sky(stage, changes->sky_map, error))) &&
+           (!changes->emitters || upload_emitters(stage, changes->instances, error));
 }
 
 bool upload_view(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
-    VkDeviceAddress offsets;
-    if (!gpu_arena_upload(&stage->film_memory, packed->filter_offsets, sizeof packed->filter_offsets, &offsets, error))
-        return false;
     stage->world.camera = packed->world.camera;
     stage->world.settings = packed->world.settings;
-    POINT_AT(stage->world.camera.filter_offsets, offsets);
-    return gpu_upload(&stage->staging, &stage->uniforms[0], 0, &stage->world, sizeof stage->world, error) &&
+    stage->world.sky.rotation = packed->world.sky.rotation;
+    return UPLOAD_SLOT(camera.filter_offsets, filter_offsets, packed->filter_offsets, sizeof packed->filter_offsets) &&
+           gpu_upload(&stage->staging, &stage->uniforms[0], 0, &stage->world, sizeof stage->world, error) &&
            gpu_upload(&stage->staging, &stage->uniforms[1], 0, &stage->wave, sizeof stage->wave, error);
 }

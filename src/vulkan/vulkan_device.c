@@ -89,6 +89,7 @@ void vulkan_device_close(firn_device *base) {
     VulkanDevice *device = (VulkanDevice *)base;
     gpu_context_close(device->context);
     gpu_instance_close(device->instance);
+    shader_set_free(device->shaders);
     free(device);
 }
 
@@ -117,7 +118,8 @@ firn_device *vulkan_device_open(const firn_device_options *options, firn_error *
     VulkanDevice *device;
     if (!ALLOCATE(device, 1, error)) return nullptr;
     *device = (VulkanDevice){.base.calls = &VULKAN_CALLS, .schedule = options->schedule};
-    if (open_context(device, options, error)) return &device->base;
+    device->shaders = shader_set_create(error);
+    if (device->shaders && open_context(device, options, error)) return &device->base;
     vulkan_device_close(&device->base);
     return nullptr;
 }

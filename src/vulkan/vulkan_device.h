@@ -1,8 +1,11 @@
 // The Vulkan device: choosing and opening one.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "pack/device.h"
 #include "vulkan/rhi/gpu_context.h"
+#include "vulkan/shader_set.h"
 
 typedef struct {
     firn_device base;
@@ -10,6 +13,8 @@ typedef struct {
     GpuContext *context;
     firn_tracer tracer; // Never FIRN_TRACER_AUTO.
     firn_schedule schedule;
+    ShaderSet *shaders;
+    atomic_bool staged; // The context has one queue and one descriptor set, so it serves one stage at a time.
 } VulkanDevice;
 
 // As firn_device_list, for the Vulkan devices alone. `capacity` is at least 1.

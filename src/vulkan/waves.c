@@ -27,13 +27,22 @@ static void record_wave(VulkanStage *stage, Batch batch) {
     gpu_mark(stage->commands, PASS_ACCUMULATE);
 }
 
-static void learn_from_finished_wave(VulkanStage *stage) {
-    GpuTicket ticket = stage->commands->finished;
-    auto wave = &stage->waves[ticket % COUNT_OF(stage->waves)];
-    if (wave->ticket != ticket || wave->paths == 0) return;
-    stage_time_batch(&stage->base, wave->paths, gpu_seconds(stage->commands, ticket), WAVE_SECONDS,
-                     stage->wave.capacity);
-    wave->paths = 0;
+// A submission's time is known from its end until its place in the ring has been used again.
+static void learn_from_finished_waves(VulkanStage *stage) {
+    GpuTicket finished = stage->commands->finished;
+    for (auto wave = stage->waves; wave < stage->waves + COUNT_OF(stage->waves); wave++) {
+        if (wave->paths == 0 || wave->ticket > finished) continue;
+        if (finished - wave->ticket < GPU_SUBMISSIONS)
+            stage_time_batch(&stage->base, wave->paths, gpu_seconds(stage->commands, wave->ticket), WAVE_SECONDS,
+                             stage->wave.capacity);
+        wave->paths = 0;
+    }
+}
+
+void waves_report_times(VulkanStage *stage) {
+    learn_from_finished_waves(stage);
+    for (int name = 0; name < PASS_MEASURE; name++)
+        stage->base.passes[name] = (PassTime){pass_label(name), stage->commands->stage_seconds[name]};
 }
 
 bool waves_sample(Stage *base, Batch batch, firn_error *error) {
@@ -48,7 +57,7 @@ bool waves_sample(Stage *base, Batch batch, firn_error *error) {
     GpuTicket ticket = gpu_submit(stage->commands, error);
     // With this wave queued, waiting for the one before leaves the GPU no gap.
     if (ticket == 0 || !gpu_wait(stage->commands, ticket - 1, error)) return false;
-    learn_from_finished_wave(stage);
+    learn_from_finished_waves(stage);
     stage->waves[ticket % COUNT_OF(stage->waves)].ticket = ticket;
     stage->waves[ticket % COUNT_OF(stage->waves)].paths = batch_size(batch);
     return true;
@@ -60,8 +69,7 @@ bool waves_finish(Stage *base, firn_error *error) {
     if (!range_download(stage, stage->ranges.ray_counts, counts, sizeof counts, error)) return false;
     base->rays = 0;
     for (uint32_t i = 0; i < RAY_COUNTERS; i++) base->rays += counts[i];
-    for (int name = 0; name < PASS_MEASURE; name++)
-        base->passes[name] = (PassTime){pass_label(name), stage->commands->stage_seconds[name]};
+    waves_report_times(stage);
     return true;
 }
 

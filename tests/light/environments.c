@@ -85,7 +85,7 @@ TEST(the_sky_lights_a_floor_by_its_map_and_its_sun) {
     firn_settings settings = rigs_settings(FLOOR_MIDDLE "--env sky --sun 200,15 --spp 128");
     firn_error error;
     Environment sky;
-    assert_ok(lighting_choose(scene, &settings, &(View){}, &sky, &error), error);
+    assert_ok(lighting_choose(&(Lighting){}, scene, &settings, &(View){}, &sky, &error), error);
     dvec3 irradiance = dvec3_widen(sky.sun_irradiance) * sin(to_radians(15));
     for (uint32_t i = 0; i < sky.map.width * (sky.map.height / 2); i++) {
         uint32_t row = i / sky.map.width;

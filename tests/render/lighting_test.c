@@ -10,7 +10,7 @@ static Environment choose(firn_scene *scene, firn_settings settings) {
     View view;
     Environment environment = {};
     assert_ok(view_choose(scene, &settings, &view, &error) &&
-                  lighting_choose(scene, &settings, &view, &environment, &error),
+                  lighting_choose(&(Lighting){}, scene, &settings, &view, &environment, &error),
               error);
     firn_scene_free(scene);
     return environment;

@@ -163,6 +163,16 @@ bool gpu_wait(GpuCommands *commands, GpuTicket ticket, firn_error *error) {
     return true;
 }
 
+bool gpu_poll(GpuCommands *commands, firn_error *error) {
+    const GpuContext *context = commands->context;
+    while (commands->finished < commands->submitted) {
+        const VkFence *fence = &submission_of(commands, commands->finished + 1)->fence;
+        if (context->vk.WaitForFences(context->device, 1, fence, true, 0) == VK_TIMEOUT) break;
+        if (!finish_oldest(commands, error)) return false;
+    }
+    return true;
+}
+
 bool gpu_wait_all(GpuCommands *commands, firn_error *error) {
     return gpu_wait(commands, commands->submitted + 1, error);
 }

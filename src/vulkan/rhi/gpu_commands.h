@@ -42,6 +42,8 @@ void gpu_commands_destroy(GpuCommands *commands);
 [[nodiscard]] GpuTicket gpu_submit(GpuCommands *commands, firn_error *error);
 // Waits for a submission and all before it, and submits it first if it is the open one. A ticket of 0 waits for none.
 [[nodiscard]] bool gpu_wait(GpuCommands *commands, GpuTicket ticket, firn_error *error);
+// Notes the submissions that have ended, in `finished`, and waits for none.
+[[nodiscard]] bool gpu_poll(GpuCommands *commands, firn_error *error);
 // Submits any open submission, and waits for all.
 [[nodiscard]] bool gpu_wait_all(GpuCommands *commands, firn_error *error);
 // The same for clean-up: whatever has failed, the GPU is then idle and what it used can be destroyed.

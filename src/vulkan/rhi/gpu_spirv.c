@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-extern const Spirv firn_shaders[];
-
 Spirv spirv_find(const char *name) { return spirv_find_in(firn_shaders, name); }
 
 Spirv spirv_find_in(const Spirv *table, const char *name) {

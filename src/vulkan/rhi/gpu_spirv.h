@@ -7,7 +7,11 @@ typedef struct {
     const uint32_t *words;
     size_t size; // Bytes.
     const char *name;
+    const char *source;  // Its path from the src folder.
+    const char *defines; // NAME or NAME=VALUE, with semicolons between.
 } Spirv;
+
+extern const Spirv firn_shaders[];
 
 // An unknown name gives no words, which fails pipeline creation with a message. Thread-safe.
 Spirv spirv_find(const char *name);

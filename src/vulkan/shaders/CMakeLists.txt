@@ -1,4 +1,4 @@
-foreach(pass generate shade accumulate measure resolve)
+foreach(pass generate shade accumulate measure resolve display)
   firn_add_shader(firn ${pass} ${pass}.comp)
 endforeach()
 
@@ -17,6 +17,7 @@ foreach(tracer bvh pipeline query)
   firn_add_shader(firn shadow_${tracer} trace.glsl DEFINES ${chosen} FOR_SHADOWS=true)
   firn_add_shader(firn glazed_${tracer} glazed.glsl DEFINES ${chosen})
   firn_add_shader(firn loop_${tracer} loop.glsl DEFINES ${chosen})
+  firn_add_shader(firn pick_${tracer} pick.glsl DEFINES ${chosen})
 endforeach()
 
 foreach(shader environment.rmiss shadow.rmiss triangle.rchit triangle.rahit shape.rint shape.rchit shape.rahit)

@@ -1,0 +1,52 @@
+// What lies under a point of the picture. The device finds the hit, and the kernels run here to describe it.
+#include "base/error.h"
+#include "kernel/camera.h"
+#include "kernel/surface.h"
+#include "render/session.h"
+
+// Packing leaves out the scene's empty volumes.
+static size_t scene_volume_index(const Shot *shot, uint32_t packed_index) {
+    size_t index = 0;
+    while (shot->scene->volumes.at[index].volume != shot->packed->volume_sources.at[packed_index]) index++;
+    return index;
+}
+
+// A ray that leaves water or glass for the open meets the voxel behind the face.
+static void describe_voxel(const Shot *shot, Hit hit, firn_pick *pick) {
+    Volume volume = volume_of(hit.instance);
+    bool enters = (hit.primitive & 0xffff) != 0;
+    vec3 normal = face_frame(enters ? hit.face : hit.face ^ 1).z;
+    ivec3 cell = ivec3(floor(hit.point - 0.5f * normal)) + volume.voxels.anchor.xyz;
+    pick->voxel = (firn_voxel)(volume_hit_material(hit) - volume.material_base);
+    pick->volume = scene_volume_index(shot, world.instances.at[hit.instance].index);
+    for (int i = 0; i < 3; i++) {
+        pick->cell[i] = cell[i];
+        pick->normal[i] = (int32_t)normal[i];
+    }
+}
+
+bool firn_session_pick(firn_session *session, double x, double y, firn_pick *pick, firn_error *error) {
+    *pick = (firn_pick){};
+    if (!session_catch_up(session, error)) return false;
+    if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1))
+        return error_set(error, "the point %g,%g is outside the picture", x, y);
+    const Shot *shot = &session->shot;
+    world = shot->packed->world;
+    const vec2 lens_center = vec2(0.0f);
+    Ray ray = camera_ray(vec2((float)x, (float)y) * vec2(world.camera.size), lens_center);
+    Hit hit;
+    if (!shot->stage->calls->pick(shot->stage, &ray, &hit, error)) return false;
+    if (hit.instance == NONE) return true;
+
+    Surface surface = surface_at(hit);
+    vec3 forward = affine_vector(world.camera.to_world, vec3(0.0f, 0.0f, -1.0f));
+    pick->found = true;
+    pick->depth = (double)(shot->view.projection == FIRN_PANORAMA ? hit.t : hit.t * dot(ray.direction, forward));
+    for (int i = 0; i < 3; i++) pick->position[i] = shot->packed->origin[i] + (double)surface.position[i];
+    if (is_volume(hit.instance)) {
+        describe_voxel(shot, hit, pick);
+    } else {
+        pick->material.id = surface.material + 1;
+    }
+    return true;
+}

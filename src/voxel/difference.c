@@ -1,0 +1,64 @@
+#include "voxel/difference.h"
+
+#include "voxel/volume.h"
+
+// An edit that spans more cells than this is taken to have touched a light, as searching it would save little.
+enum { WIDEST_SEARCH = 256 };
+
+typedef struct {
+    const firn_volume *volume; // For its pages and materials.
+    ivec3 low, high;           // Around the cells that differ, inclusive.
+} Difference;
+
+static bool is_too_wide(const Difference *difference) {
+    return any(lessThan(difference->low + WIDEST_SEARCH, difference->high));
+}
+
+// Nodes that an edit did not reach keep their ids.
+static void widen_by_difference(Difference *difference, Cube a, Cube b, int level, ivec3 low) {
+    if (a == b || is_too_wide(difference)) return;
+    if (!cube_is_node(a) && !cube_is_node(b)) {
+        difference->low = min(difference->low, low);
+        difference->high = max(difference->high, low + (cube_side(level) - 1));
+        return;
+    }
+    Cube first[NODE_CHILDREN], second[NODE_CHILDREN];
+    cube_children(store_pages(difference->volume->store), a, level, first);
+    cube_children(store_pages(difference->volume->store), b, level, second);
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        widen_by_difference(difference, first[i], second[i], level - 1, child_low(low, level, i));
+}
+
+static bool emits(const firn_volume *volume, firn_voxel voxel) {
+    const firn_voxel_material *material = firn_volume_material(volume, voxel);
+    return material && material->emission[0] + material->emission[1] + material->emission[2] > 0;
+}
+
+// A cell beside the difference counts, because the edit may have covered or bared its face.
+static bool glows_nearby(const Difference *difference, Cube cube, int level, ivec3 low) {
+    if (any(lessThan(difference->high + 1, low)) || any(lessThan(low + cube_side(level), difference->low)))
+        return false;
+    if (!cube_is_node(cube)) return emits(difference->volume, (firn_voxel)cube);
+    Cube children[NODE_CHILDREN];
+    cube_children(store_pages(difference->volume->store), cube, level, children);
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (glows_nearby(difference, children[i], level - 1, child_low(low, level, i))) return true;
+    return false;
+}
+
+static bool has_emissive_material(const firn_volume *volume) {
+    for (uint32_t voxel = 1; voxel <= volume->store->materials.last; voxel++)
+        if (emits(volume, (firn_voxel)voxel)) return true;
+    return false;
+}
+
+bool volumes_are_related(const firn_volume *a, const firn_volume *b) { return a->store == b->store; }
+
+bool volumes_may_glow_differently(const firn_volume *a, const firn_volume *b) {
+    if (!has_emissive_material(a)) return false;
+    ivec3 corner = ivec3(-FIRN_VOXEL_LIMIT);
+    Difference difference = {a, -corner, corner};
+    widen_by_difference(&difference, a->root, b->root, ROOT_LEVEL, corner);
+    return is_too_wide(&difference) || glows_nearby(&difference, a->root, ROOT_LEVEL, corner) ||
+           glows_nearby(&difference, b->root, ROOT_LEVEL, corner);
+}
