@@ -49,11 +49,6 @@ static vec2 frame_jitter(uint32_t frame) {
     return frame == 0 ? vec2(0.0f) : vec2(filter_offset(u.x), filter_offset(u.y));
 }
 
-static vec2 pixel_size(const Camera *camera) {
-    float size = (camera->projection == PROJECTION_PANORAMA ? PI : 2 * camera->half_extent.y) / (float)camera->size.y;
-    return camera->projection == PROJECTION_ORTHOGRAPHIC ? vec2(size, 0) : vec2(0, size);
-}
-
 static bool has_glass_or_mirrors(const Packed *packed) {
     for (const Material *material = packed->materials.at; material < packed->materials.at + packed->materials.count;
          material++) {
@@ -120,7 +115,6 @@ void frames_advance(Frames *frames, const Packed *packed, bool fresh) {
     state->follows = has_glass_or_mirrors(packed) ? min(packed->world.settings.bounces, MOST_FOLLOWED) : 0;
     state->frame = fresh ? 0 : state->frame + 1;
     state->jitter = frame_jitter(state->frame);
-    state->pixel_size = pixel_size(camera);
     state->still = same_bytes(camera, &frames->camera, sizeof *camera);
     state->camera_before = frames->camera;
     frames->camera = *camera;

@@ -68,6 +68,15 @@ static VkResult create_ray_tracing(VkDevice device, VkDeferredOperationKHR defer
     return keep(&pipelines, key, *pipeline, result);
 }
 
+static VkResult create_graphics(VkDevice device, VkPipelineCache cache, uint32_t,
+                                const VkGraphicsPipelineCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkPipeline *pipeline) {
+    uint64_t key = key_of(info->pStages, info->stageCount);
+    if ((*pipeline = find(&pipelines, key))) return VK_SUCCESS;
+    VkResult result = real.CreateGraphicsPipelines(device, cache, 1, info, allocator, pipeline);
+    return keep(&pipelines, key, *pipeline, result);
+}
+
 static void spare_module(VkDevice, VkShaderModule, const VkAllocationCallbacks *) {}
 static void spare_pipeline(VkDevice, VkPipeline, const VkAllocationCallbacks *) {}
 
@@ -76,6 +85,7 @@ void pipelines_keep(GpuContext *context) {
     context->vk.CreateShaderModule = create_module;
     context->vk.CreateComputePipelines = create_compute;
     context->vk.CreateRayTracingPipelinesKHR = create_ray_tracing;
+    context->vk.CreateGraphicsPipelines = create_graphics;
     context->vk.DestroyShaderModule = spare_module;
     context->vk.DestroyPipeline = spare_pipeline;
 }

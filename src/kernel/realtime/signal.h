@@ -61,9 +61,7 @@ KERNEL float place_likeness(Place place, Place other, float pixel_size) {
     return aligned * max(1.0f - apart, 0.0f);
 }
 
-KERNEL float pixel_size_at(uint pixel) {
-    return max(radius_at(realtime.pixel_size, realtime.radiance.at[pixel].w), 1e-30f);
-}
+KERNEL float pixel_size_at(uint pixel) { return max(pixel_width(realtime.radiance.at[pixel].w), 1e-30f); }
 
 // The history of this surface among the four pixels around where it was. It has no age if the surface was hidden.
 KERNEL Signal signal_before(uvec2 pixel) {

@@ -29,8 +29,7 @@ STRUCT(SignalImage) {
 STRUCT(Realtime) {
     Camera camera_before;
     RealtimeSettings settings;
-    vec2 jitter;     // Of this frame's rays from the pixels' centres.
-    vec2 pixel_size; // In scene units: x + y * distance.
+    vec2 jitter; // Of this frame's rays from the pixels' centres.
 
     vec4 fill; // Radiance that stands for the light of glowing surfaces after it has bounced.
 
