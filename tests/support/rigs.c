@@ -31,6 +31,7 @@ static struct {
 static struct {
     List(firn_scene *) scenes;
     List(firn_image *) images;
+    Shot shot;
     Adjustment *adjustment;
     bool specialised;
 } test;
@@ -114,7 +115,10 @@ int rigs_run(const Suite *const *suites, int argc, char **argv) {
     return failures > 0;
 }
 
+int rigs_run_on_cpu(const Suite *suite) { return run_rig(0, (const Suite *[]){suite, nullptr}) > 0; }
+
 int rigs_tidy(void **) {
+    shot_end(&test.shot);
     for (size_t i = 0; i < test.scenes.count; i++) firn_scene_free(test.scenes.at[i]);
     for (size_t i = 0; i < test.images.count; i++) firn_image_free(test.images.at[i]);
     free(test.scenes.at);
@@ -157,6 +161,13 @@ firn_settings rigs_settings(const char *flags, ...) {
     for (char *name = strtok(text, " "); name; name = strtok(nullptr, " "))
         assert_ok(firn_settings_set(&settings, name + strlen("--"), strtok(nullptr, " "), &error), error);
     return settings;
+}
+
+const Shot *rigs_shot(const firn_scene *scene, firn_settings settings) {
+    firn_error error;
+    shot_end(&test.shot);
+    assert_ok(shot_begin(&test.shot, rig.device, scene, &settings, &error), error);
+    return &test.shot;
 }
 
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings) {

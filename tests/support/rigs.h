@@ -4,7 +4,7 @@
 // which is what a message of the validation layer is.
 #pragma once
 
-#include "pack/device.h"
+#include "render/shot.h"
 #include "support/test.h"
 #include "vulkan/rhi/gpu_context.h"
 
@@ -22,6 +22,8 @@ typedef struct {
 // A program's `main`. `suites` ends with null. Two arguments may narrow the run, each a pattern as in the shell: rigs,
 // such as "cpu" or "query-*", and tests. Under the sanitizers, the default is the CPU and two of the Vulkan rigs.
 int rigs_run(const Suite *const *suites, int argc, char **argv);
+// For tests of kernels, which need a packed scene and no GPU.
+int rigs_run_on_cpu(const Suite *suite);
 int rigs_tidy(void **state);
 
 // Those of the rig that is running.
@@ -37,10 +39,12 @@ void rigs_adjust(Adjustment *adjustment);
 // Compiles only the features that each scene uses, as outside the tests, for the rest of the test.
 void rigs_specialise(void);
 
-// The scenes and pictures below are freed when the test ends.
+// The scenes, shots and pictures below are freed when the test ends.
 firn_scene *rigs_scene(void);
 // Flags as on the command line, each with a value, after "--size 8x8 --spp 16 --bounces 4 --env none --filter box".
 // Texts in the settings hold until the next call.
 [[gnu::format(printf, 1, 2)]] firn_settings rigs_settings(const char *flags, ...);
+// The scene packed and set up on the device, with no sample taken. It holds until the next call.
+const Shot *rigs_shot(const firn_scene *scene, firn_settings settings);
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings);
 #define RENDER(scene, ...) rigs_render(scene, rigs_settings(__VA_ARGS__))
