@@ -68,15 +68,15 @@ bool session_catch_up(firn_session *session, firn_error *error) {
            follow(session, &session->settings, (SettingsChange){.camera = !session->shot.stage}, error);
 }
 
-bool firn_session_change(firn_session *session, const firn_settings *given, firn_error *error) {
+bool firn_session_change(firn_session *session, const firn_settings *settings, firn_error *error) {
     if (!session) return error_missing(error, "session");
-    firn_settings settings;
-    bool ok = copy_settings(given, &settings, error);
-    SettingsChange change = settings_compare(&session->settings, &settings);
+    firn_settings copy;
+    bool ok = copy_settings(settings, &copy, error);
+    SettingsChange change = settings_compare(&session->settings, &copy);
     change.camera |= !session->shot.stage;
-    ok = ok && follow(session, &settings, change, error);
-    free_texts(ok ? &session->settings : &settings);
-    if (ok) session->settings = settings;
+    ok = ok && follow(session, &copy, change, error);
+    free_texts(ok ? &session->settings : &copy);
+    if (ok) session->settings = copy;
     return ok;
 }
 
