@@ -22,6 +22,7 @@ static bool fits(size_t count, size_t size) {
 void *memory_allocate(size_t count, size_t size, firn_error *error) {
     void *memory = fits(count, size) ? calloc(count ? count : 1, size) : nullptr;
     if (!memory) out_of_memory(count, size, error);
+    system_use_large_pages(memory);
     return memory;
 }
 
@@ -41,6 +42,7 @@ bool memory_reserve(void *pointer, size_t *capacity, size_t count, size_t extra,
     memcpy(&elements, pointer, sizeof elements);
     void *grown = realloc(elements, wanted * size);
     if (!grown) return out_of_memory(wanted, size, error);
+    system_use_large_pages(grown);
     memcpy(pointer, &grown, sizeof grown);
     *capacity = wanted;
     return true;

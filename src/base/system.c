@@ -1,9 +1,11 @@
 #include "base/system.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -48,6 +50,12 @@ uint64_t system_memory_limit(void) {
 uint64_t system_memory_used(void) { return 1024 * read_number("/proc/self/status", "VmRSS"); }
 
 uint64_t system_memory_peak(void) { return 1024 * read_number("/proc/self/status", "VmHWM"); }
+
+// The advice covers all of the block's pages: realloc cannot move a mapping that has been split.
+void system_use_large_pages(void *block) {
+    size_t size = malloc_usable_size(block), before = (uintptr_t)block % (size_t)getpagesize();
+    if (size >= 4 << 20) madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+}
 
 void system_processor_name(char *name, size_t size) {
     if (!read_field("/proc/cpuinfo", "model name", name, size)) snprintf(name, size, "CPU");

@@ -11,6 +11,9 @@ uint64_t system_memory_limit(void);
 uint64_t system_memory_used(void);
 uint64_t system_memory_peak(void);
 
+// Asks for large pages under a large block from malloc. They take far fewer faults to fill, and misses to read.
+void system_use_large_pages(void *block);
+
 void system_processor_name(char *name, size_t size);
 
 // Loads a shared library for the life of the process.

@@ -4,11 +4,12 @@
 
 // Of a triangle test, where a wide node's costs 1.
 static const float TRIANGLE_COST = 0.6f;
-// Spatial splits may make this many references a triangle.
-enum { MOST_REFERENCES = 2 };
+// Spatial splits may make this many references a triangle. They are slow to find, and a mesh of more triangles than
+// this has few long ones.
+enum { MOST_REFERENCES = 2, MOST_SPLIT_TRIANGLES = 2'000'000 };
 
 typedef struct {
-    const Packed *packed; // Null over instances.
+    const Packed *packed; // Null without spatial splits.
     uint32_t leaf_items;
     float unit; // Of length, so that areas neither overflow nor vanish.
 } Build;
@@ -142,7 +143,9 @@ static bool build_tree(RTCDevice embree, Build build, Primitives primitives, Bin
 bool binary_tree_over_triangles(RTCDevice embree, const Packed *packed, Range triangles, BinaryTree *tree,
                                 firn_error *error) {
     Primitives primitives;
-    if (!allocate_primitives(&primitives, MOST_REFERENCES * (size_t)triangles.count, error)) return false;
+    bool splits = triangles.count <= MOST_SPLIT_TRIANGLES;
+    if (!allocate_primitives(&primitives, (splits ? MOST_REFERENCES : 1) * (size_t)triangles.count, error))
+        return false;
     primitives.count = triangles.count;
 #pragma omp parallel for if (triangles.count > 20'000)
     for (uint32_t i = 0; i < triangles.count; i++) {
@@ -150,7 +153,8 @@ bool binary_tree_over_triangles(RTCDevice embree, const Packed *packed, Range tr
         for (int corner = 0; corner < 3; corner++) box = box_with(box, corner_of(packed, triangles.first + i, corner));
         primitives.at[i] = primitive_from(box, triangles.first + i);
     }
-    return build_tree(embree, (Build){.packed = packed, .leaf_items = LEAF_TRIANGLES}, primitives, tree, error);
+    return build_tree(embree, (Build){.packed = splits ? packed : nullptr, .leaf_items = LEAF_TRIANGLES}, primitives,
+                      tree, error);
 }
 
 bool binary_tree_over_boxes(RTCDevice embree, const Box *boxes, size_t count, BinaryTree *tree, firn_error *error) {

@@ -1,21 +1,12 @@
-// The second stage of firn's own tree: collapses binary trees into the nodes that kernel/bvh_walk.h describes.
-#include "base/error.h"
-#include "pack/binary_bvh.h"
-#include "pack/steps.h"
+#include "pack/wide_bvh.h"
 
-// An instance's box is made from the boxes this many levels down its mesh's tree, which fit a turned mesh better than
-// the root's does.
-enum { OUTLINE_LEVELS = 4 };
+#include <string.h>
+
+// A subtree of more items is a task of its own.
+enum { TASK_ITEMS = 8192 };
 
 // A child's box grows by this share of a cell, for the rounding of the box test.
 static const float CELL_SLACK = 1.0f / 256;
-
-typedef struct {
-    Packed *packed;
-    const uint32_t *mesh_roots; // Null while the items are triangles.
-    uint32_t depth;             // The deepest node so far.
-    firn_error *error;
-} Collapse;
 
 typedef struct {
     const BinaryNode *at[WIDE_CHILDREN];
@@ -83,136 +74,98 @@ static BvhNode quantize(Box box, const Children *children) {
     return node;
 }
 
-// There is room for the triangles. A triangle whose split parts end in one leaf is stored once.
-static void add_triangles(Packed *packed, const BinaryNode *leaf, size_t first) {
+typedef struct {
+    BvhTriangle at[WIDE_CHILDREN * LEAF_TRIANGLES];
+    uint32_t count;
+} NodeTriangles;
+
+// A triangle whose split parts end in one leaf is stored once.
+static void add_triangles(const Packed *packed, const BinaryNode *leaf, uint32_t first, NodeTriangles *triangles) {
     if (leaf->children[0]) {
-        add_triangles(packed, leaf->children[0], first);
-        add_triangles(packed, leaf->children[1], first);
+        add_triangles(packed, leaf->children[0], first, triangles);
+        add_triangles(packed, leaf->children[1], first, triangles);
         return;
     }
-    for (size_t i = first; i < packed->bvh_triangles.count; i++)
-        if (floatBitsToUint(packed->bvh_triangles.at[i].a.w) == leaf->item) return;
+    for (uint32_t i = first; i < triangles->count; i++)
+        if (floatBitsToUint(triangles->at[i].a.w) == leaf->item) return;
     uvec4 corners = packed->triangles.at[leaf->item];
-    packed->bvh_triangles.at[packed->bvh_triangles.count++] = (BvhTriangle){
+    triangles->at[triangles->count++] = (BvhTriangle){
         vec4(vertex_position(packed->vertices.at[corners.x]), uintBitsToFloat(leaf->item)),
         vec4(vertex_position(packed->vertices.at[corners.y]), uintBitsToFloat(packed->geometries.at[corners.w].flags)),
         vec4(vertex_position(packed->vertices.at[corners.z]), 0),
     };
 }
 
-static BvhNode instance_node(const Collapse *collapse, uint32_t index) {
-    const Instance *instance = &collapse->packed->instances.at[index];
+static BvhNode instance_node(const Packed *packed, const uint32_t *mesh_roots, uint32_t index) {
+    const Instance *instance = &packed->instances.at[index];
     return (BvhNode){
-        .links = {instance->shape == SHAPE_MESH ? collapse->mesh_roots[instance->index] : NONE, index, 0, 0},
+        .links = {instance->shape == SHAPE_MESH ? mesh_roots[instance->index] : NONE, index, 0, 0},
         .x = floatBitsToUint(instance->to_object.x),
         .y = floatBitsToUint(instance->to_object.y),
         .z = floatBitsToUint(instance->to_object.z),
     };
 }
 
-// Writes the wide node for a subtree at `index`, and appends all that lies below it.
-static bool collapse_node(Collapse *collapse, const BinaryNode *binary, uint32_t index, uint32_t depth) {
-    Packed *packed = collapse->packed;
-    collapse->depth = max(collapse->depth, depth);
-    if (!list_reserve(&packed->bvh_nodes, WIDE_CHILDREN, collapse->error) ||
-        !list_reserve(&packed->bvh_triangles, WIDE_CHILDREN * LEAF_TRIANGLES, collapse->error))
-        return false;
-    Children children = {};
-    gather(binary, WIDE_CHILDREN, &children);
-    assign_slots(&children, box_center(binary->box));
+// Where things lie depends on the threads, but what a ray finds does not.
+static uint32_t take(size_t *count, uint32_t more) {
+    size_t first;
+#pragma omp atomic capture
+    first = *count += more;
+    return (uint32_t)first - more;
+}
 
-    BvhNode node = quantize(binary->box, &children);
-    node.links.x = (uint32_t)packed->bvh_nodes.count;
-    node.links.y = (uint32_t)packed->bvh_triangles.count;
+// Stores the node's triangles, and takes places for the nodes below it.
+static BvhNode link_children(Packed *packed, BvhNode node, const Children *children, bool of_triangles) {
+    NodeTriangles triangles;
+    triangles.count = 0;
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
-        const BinaryNode *child = children.at[slot];
-        size_t first = packed->bvh_triangles.count;
-        if (child && child->is_wide_leaf && !collapse->mesh_roots) {
-            add_triangles(packed, child, first);
-            node.links.z |= ((1u << (packed->bvh_triangles.count - first)) - 1) << (8 + 3 * slot);
+        const BinaryNode *child = children->at[slot];
+        uint32_t first = triangles.count;
+        if (child && child->is_wide_leaf && of_triangles) {
+            add_triangles(packed, child, first, &triangles);
+            node.links.z |= ((1u << (triangles.count - first)) - 1) << (8 + 3 * slot);
         } else if (child) {
             node.links.z |= 1u << slot;
-            packed->bvh_nodes.count++;
         }
     }
+    if (has(node.links.z, 0xffu))
+        node.links.x = take(&packed->bvh_nodes.count, (uint32_t)bitCount(node.links.z & 0xffu));
+    if (triangles.count == 0) return node;
+    node.links.y = take(&packed->bvh_triangles.count, triangles.count);
+    memcpy(&packed->bvh_triangles.at[node.links.y], triangles.at, triangles.count * sizeof *triangles.at);
+    return node;
+}
+
+// Every node but a root has two children or more, and an instance is a node too.
+bool wide_tree_reserve(Packed *packed, size_t items, bool of_triangles, firn_error *error) {
+    return list_reserve(&packed->bvh_nodes, of_triangles ? items : 2 * items, error) &&
+           list_reserve(&packed->bvh_triangles, of_triangles ? items : 0, error);
+}
+
+uint32_t wide_tree_collapse(Packed *packed, const BinaryNode *root, uint32_t index, const uint32_t *mesh_roots) {
+    Children children = {};
+    gather(root, WIDE_CHILDREN, &children);
+    assign_slots(&children, box_center(root->box));
+    BvhNode node = link_children(packed, quantize(root->box, &children), &children, !mesh_roots);
     packed->bvh_nodes.at[index] = node;
 
-    uint32_t next = node.links.x;
+    uint32_t next = node.links.x, depths[WIDE_CHILDREN] = {}, deepest = 0;
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
         if (!has(node.links.z, 1u << slot)) continue;
         const BinaryNode *child = children.at[slot];
+        uint32_t place = next++;
         if (child->is_wide_leaf) {
-            packed->bvh_nodes.at[next++] = instance_node(collapse, child->item);
-        } else if (!collapse_node(collapse, child, next++, depth + 1)) {
-            return false;
+            packed->bvh_nodes.at[place] = instance_node(packed, mesh_roots, child->item);
+        } else if (child->item_count <= TASK_ITEMS) {
+            depths[slot] = wide_tree_collapse(packed, child, place, mesh_roots);
+        } else {
+#pragma omp task shared(depths)
+            depths[slot] = wide_tree_collapse(packed, child, place, mesh_roots);
         }
     }
-    return true;
-}
-
-static Box outline_moved(const BinaryNode *node, Affine map, int levels) {
-    if (levels == 0 || !node->children[0]) return box_moved(node->box, map);
-    return box_join(outline_moved(node->children[0], map, levels - 1),
-                    outline_moved(node->children[1], map, levels - 1));
-}
-
-// Builds a mesh's tree at the node `root`, and finds the boxes of its instances.
-static bool build_mesh(Collapse *collapse, RTCDevice embree, PackedMesh mesh, uint32_t root, Box *boxes) {
-    BinaryTree tree = {};
-    bool ok = binary_tree_over_triangles(embree, collapse->packed, mesh.triangles, &tree, collapse->error) &&
-              collapse_node(collapse, tree.root, root, 1);
-    uint32_t end = ok ? mesh.instances.first + mesh.instances.count : 0;
-#pragma omp parallel for if (mesh.instances.count > 1000)
-    for (uint32_t i = mesh.instances.first; i < end; i++)
-        boxes[i] = outline_moved(tree.root, collapse->packed->instances.at[i].to_world, OUTLINE_LEVELS);
-    binary_tree_free(&tree);
-    return ok;
-}
-
-static bool build_meshes(Packed *packed, RTCDevice embree, firn_error *error) {
-    bool two_levels = packed->features[FEATURE_INSTANCES];
-    Collapse bottom = {packed, nullptr, 0, error};
-    bool ok = ALLOCATE(packed->top.mesh_roots, packed->meshes.count, error) &&
-              ALLOCATE(packed->top.boxes, packed->instances.count, error) &&
-              list_push(&packed->bvh_nodes, error, (BvhNode){});
-    if (ok) packed->top.boxes[0] = box_empty();
-    for (size_t i = 0; ok && i < packed->meshes.count; i++) {
-        if (packed->meshes.at[i].triangles.count == 0) continue;
-        packed->top.mesh_roots[i] = two_levels ? (uint32_t)packed->bvh_nodes.count : 0;
-        ok = (!two_levels || list_push(&packed->bvh_nodes, error, (BvhNode){})) &&
-             build_mesh(&bottom, embree, packed->meshes.at[i], packed->top.mesh_roots[i], packed->top.boxes);
+    if (root->item_count > TASK_ITEMS) {
+#pragma omp taskwait
     }
-    packed->top.first_node = (uint32_t)packed->bvh_nodes.count;
-    packed->top.depth_below = bottom.depth;
-    return ok;
-}
-
-static bool build_top(Packed *packed, RTCDevice embree, firn_error *error) {
-    for (uint32_t i = packed->shapes.first; i < packed->shapes.first + packed->shapes.count; i++)
-        packed->top.boxes[i] = box_moved(packed_shape_box(packed, i), packed->instances.at[i].to_world);
-    packed->bvh_nodes.count = packed->top.first_node;
-    Collapse top = {packed, packed->top.mesh_roots, 0, error};
-    BinaryTree tree = {};
-    bool ok = !packed->features[FEATURE_INSTANCES] ||
-              (binary_tree_over_boxes(embree, packed->top.boxes, packed->instances.count, &tree, error) &&
-               collapse_node(&top, tree.root, 0, 1));
-    binary_tree_free(&tree);
-    return ok && (packed->top.depth_below + top.depth <= BVH_MOST_DEPTH ||
-                  error_set(error, "the scene's tree is deeper than %u levels, which is firn's limit", BVH_MOST_DEPTH));
-}
-
-// The meshes' trees are built only once.
-static bool build_levels(Packed *packed, firn_error *error) {
-    RTCDevice embree = embree_open(error);
-    bool ok = embree && (packed->bvh_nodes.count > 0 || build_meshes(packed, embree, error)) &&
-              build_top(packed, embree, error);
-    if (embree) rtcReleaseDevice(embree);
-    packed_bind(packed);
-    return ok;
-}
-
-bool pack_bvh(Packed *packed, firn_error *error) { return packed->bvh_nodes.count > 0 || build_levels(packed, error); }
-
-bool repack_bvh_top(Packed *packed, firn_error *error) {
-    return packed->bvh_nodes.count == 0 || build_levels(packed, error);
+    for (int slot = 0; slot < WIDE_CHILDREN; slot++) deepest = max(deepest, depths[slot]);
+    return deepest + 1;
 }

@@ -1,0 +1,122 @@
+// firn's own tree: one for each mesh, and a top level over the instances.
+#include "base/error.h"
+#include "pack/steps.h"
+#include "pack/wide_bvh.h"
+
+// An instance's box is made from the boxes this many levels down its mesh's tree, which fit a turned mesh better than
+// the root's does.
+enum { OUTLINE_LEVELS = 4 };
+
+// Small meshes are built side by side, a thread each, in rounds of this many. A large one has all threads to itself.
+enum { ROUND_MESHES = 256, SMALL_MESH = 4096 };
+
+static Box outline_moved(const BinaryNode *node, Affine map, int levels) {
+    if (levels == 0 || !node->children[0]) return box_moved(node->box, map);
+    return box_join(outline_moved(node->children[0], map, levels - 1),
+                    outline_moved(node->children[1], map, levels - 1));
+}
+
+static void find_instance_boxes(Packed *packed, Range instances, const BinaryNode *root) {
+#pragma omp taskloop grainsize(1024)
+    for (uint32_t i = instances.first; i < instances.first + instances.count; i++)
+        packed->top.boxes[i] = outline_moved(root, packed->instances.at[i].to_world, OUTLINE_LEVELS);
+}
+
+static bool build_binary_trees(const Packed *packed, RTCDevice embree, Range meshes, BinaryTree *trees,
+                               firn_error *error) {
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) if (meshes.count > 1)
+    for (uint32_t i = 0; i < meshes.count; i++) {
+        Range triangles = packed->meshes.at[meshes.first + i].triangles;
+        firn_error own;
+        if (triangles.count == 0 || binary_tree_over_triangles(embree, packed, triangles, &trees[i], &own)) continue;
+#pragma omp critical
+        ok = error_set(error, "%s", own.message);
+    }
+    return ok;
+}
+
+static void collapse_meshes(Packed *packed, Range meshes, const BinaryTree *trees) {
+    uint32_t depth = packed->top.depth_below;
+#pragma omp parallel for schedule(dynamic) reduction(max : depth)
+    for (uint32_t i = 0; i < meshes.count; i++) {
+        if (!trees[i].root) continue;
+        depth =
+            max(depth, wide_tree_collapse(packed, trees[i].root, packed->top.mesh_roots[meshes.first + i], nullptr));
+        find_instance_boxes(packed, packed->meshes.at[meshes.first + i].instances, trees[i].root);
+    }
+    packed->top.depth_below = depth;
+}
+
+static bool build_round(Packed *packed, RTCDevice embree, Range meshes, firn_error *error) {
+    BinaryTree trees[ROUND_MESHES] = {};
+    bool ok = build_binary_trees(packed, embree, meshes, trees, error);
+    size_t items = 0;
+    for (uint32_t i = 0; i < meshes.count; i++) items += trees[i].root ? trees[i].root->item_count : 0;
+    ok = ok && wide_tree_reserve(packed, items, true, error);
+    if (ok) collapse_meshes(packed, meshes, trees);
+    for (uint32_t i = 0; i < meshes.count; i++) binary_tree_free(&trees[i]);
+    return ok;
+}
+
+static Range round_from(const Packed *packed, uint32_t first) {
+    uint32_t end = first;
+    while (end < packed->meshes.count && end - first < ROUND_MESHES &&
+           packed->meshes.at[end].triangles.count <= SMALL_MESH)
+        end++;
+    return (Range){first, max(end - first, 1u)};
+}
+
+// Node 0 is the root of all. With two levels, the meshes' roots follow it.
+static bool build_meshes(Packed *packed, RTCDevice embree, firn_error *error) {
+    uint32_t count = (uint32_t)packed->meshes.count, first_root = packed->features[FEATURE_INSTANCES];
+    if (!ALLOCATE(packed->top.mesh_roots, count, error) ||
+        !ALLOCATE(packed->top.boxes, packed->instances.count, error) ||
+        !list_reserve(&packed->bvh_nodes, first_root + count, error))
+        return false;
+    packed->bvh_nodes.count = first_root + count;
+    packed->bvh_nodes.at[0] = packed->bvh_nodes.at[first_root] = (BvhNode){};
+    packed->top.boxes[0] = box_empty();
+    for (uint32_t i = 0; i < count; i++) packed->top.mesh_roots[i] = first_root + i;
+    for (Range round = {}; round.first < count; round.first += round.count) {
+        round = round_from(packed, round.first);
+        if (!build_round(packed, embree, round, error)) return false;
+    }
+    packed->top.first_node = (uint32_t)packed->bvh_nodes.count;
+    return true;
+}
+
+static bool build_top(Packed *packed, RTCDevice embree, firn_error *error) {
+    for (uint32_t i = packed->shapes.first; i < packed->shapes.first + packed->shapes.count; i++)
+        packed->top.boxes[i] = box_moved(packed_shape_box(packed, i), packed->instances.at[i].to_world);
+    packed->bvh_nodes.count = packed->top.first_node;
+    BinaryTree tree = {};
+    uint32_t depth = packed->top.depth_below;
+    bool ok = !packed->features[FEATURE_INSTANCES] ||
+              (binary_tree_over_boxes(embree, packed->top.boxes, packed->instances.count, &tree, error) &&
+               wide_tree_reserve(packed, tree.root->item_count, false, error));
+    if (ok && tree.root) {
+#pragma omp parallel if (tree.root->item_count > SMALL_MESH)
+#pragma omp single
+        depth += wide_tree_collapse(packed, tree.root, 0, packed->top.mesh_roots);
+    }
+    binary_tree_free(&tree);
+    return ok && (depth <= BVH_MOST_DEPTH ||
+                  error_set(error, "the scene's tree is deeper than %u levels, which is firn's limit", BVH_MOST_DEPTH));
+}
+
+// The meshes' trees are built only once.
+static bool build_levels(Packed *packed, firn_error *error) {
+    RTCDevice embree = embree_open(error);
+    bool ok = embree && (packed->bvh_nodes.count > 0 || build_meshes(packed, embree, error)) &&
+              build_top(packed, embree, error);
+    if (embree) rtcReleaseDevice(embree);
+    packed_bind(packed);
+    return ok;
+}
+
+bool pack_bvh(Packed *packed, firn_error *error) { return packed->bvh_nodes.count > 0 || build_levels(packed, error); }
+
+bool repack_bvh_top(Packed *packed, firn_error *error) {
+    return packed->bvh_nodes.count == 0 || build_levels(packed, error);
+}
