@@ -1,9 +1,9 @@
-// firn_speed [--rays] [--meshed] [--SETTING VALUE]... [FILE]...
+// firn_speed [--rays] [--meshed] [--opaque] [--SETTING VALUE]... [FILE]...
 //
 // Times path tracing or real-time frames, pass by pass, or with --rays closest-hit traversal alone. --meshed turns
-// voxels into triangles first. Words are taken in order: a setting holds for the files after it. The word "benchmark"
-// stands for the scenes of scenes.txt under FIRN_CORPUS, and "rooms" for the first five of them. Settings start at
-// 1920x1080, 8 bounces and 64 samples.
+// voxels into triangles first, and --opaque turns their glass and water solid. Words are taken in order: a setting
+// holds for the files after it. The word "benchmark" stands for the scenes of scenes.txt under FIRN_CORPUS, and "rooms"
+// for the first five of them. Settings start at 1920x1080, 8 bounces and 64 samples.
 #include <stdio.h>
 #include <string.h>
 
@@ -13,6 +13,7 @@
 #include "render/schedule.h"
 #include "support/bounced_rays.h"
 #include "support/greedy_mesh.h"
+#include "voxel/volume.h"
 
 enum { ROOMS = 5, DIFFUSE_BOUNCES = 4, TRACE_WARMUPS = 60 };
 
@@ -25,7 +26,7 @@ static const char SCENES[] = {
 
 typedef struct {
     firn_settings settings;
-    bool rays_only, meshed;
+    bool rays_only, meshed, opaque;
     firn_device *device;
     double log_sum; // Of the rates since the last mean.
     int count;
@@ -122,9 +123,18 @@ static firn_scene *meshed_scene(Bench *bench, firn_scene *voxels) {
     return ok ? mesh : nullptr;
 }
 
+static void make_opaque(const firn_volume *volume) {
+    VoxelMaterials *materials = &volume->store->materials;
+    for (uint32_t voxel = 1; voxel <= materials->last; voxel++) {
+        materials->at[voxel]->parameters.transmission = 0;
+        if (materials->media[voxel] != VOXEL_CLEAR) materials->media[voxel] = VOXEL_OPAQUE;
+    }
+}
+
 static bool time_file(Bench *bench, const char *path) {
     if (!bench->device) bench->device = firn_device_open(&bench->settings.device, &bench->error);
     firn_scene *scene = bench->device ? firn_scene_load(path, &bench->settings.load, &bench->error) : nullptr;
+    if (scene && bench->opaque && firn_scene_volume(scene, 0)) make_opaque(firn_scene_volume(scene, 0));
     if (scene && bench->meshed) scene = meshed_scene(bench, scene);
     double start = system_seconds(), rate = 0;
     Shot shot;
@@ -183,6 +193,8 @@ int main(int argc, char **argv) {
             bench.rays_only = true;
         } else if (strcmp(word, "--meshed") == 0) {
             bench.meshed = true;
+        } else if (strcmp(word, "--opaque") == 0) {
+            bench.opaque = true;
         } else if (strncmp(word, "--", 2) == 0) {
             ok = change_setting(&bench, word + 2, argv[++i]);
         } else if (strcmp(word, "benchmark") == 0 || strcmp(word, "rooms") == 0) {
