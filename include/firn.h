@@ -388,6 +388,8 @@ typedef struct firn_settings {
     firn_load_options load;     // For firn_scene_load.
     firn_device_options device; // For firn_device_open.
 
+    uint64_t named[2]; // A bit for each row of the table that firn_settings_set has set, even to its default.
+
     firn_progress_handler *progress;
     void *progress_user;
 } firn_settings;
@@ -429,6 +431,20 @@ bool firn_settings_get(const firn_settings *settings, const char *name, char *te
 bool firn_settings_check(const firn_settings *settings, firn_error *error);
 // Checks that `path` names a picture format that suits the settings, and turns off the work that it does not need.
 bool firn_settings_suit_output(firn_settings *settings, const char *path, firn_error *error);
+
+// ---- Scene files ----------------------------------------------------------------------------------------------------
+
+// A .json file of models, spheres, materials, lights, cameras and settings: docs/scene-file.md. firn_scene_load reads
+// all but the settings for rendering.
+
+// Takes a scene file's settings, except those that `settings` has been given and those that would contradict them. Any
+// other input changes nothing. The texts last as long as the process. After a failure the settings are as they were.
+bool firn_settings_read(firn_settings *settings, const char *path, firn_error *error);
+
+// Writes a scene file that names the files which the scene was read from, with all that has been added or changed
+// since. A volume that no file holds goes beside it as NAME.N.firn. Meshes and textures that no file holds are refused.
+// `settings` may be NULL. The file appears whole or not at all.
+bool firn_scene_save(const firn_scene *scene, const firn_settings *settings, const char *path, firn_error *error);
 
 // ---- Rendering ------------------------------------------------------------------------------------------------------
 

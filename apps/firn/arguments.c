@@ -77,6 +77,12 @@ bool arguments_parse(const Command *command, const char **words, size_t count, A
     return firn_settings_check(&arguments->settings, error);
 }
 
+bool read_input_settings(Arguments *arguments, firn_error *error) {
+    for (size_t i = 0; i < arguments->input_count; i++)
+        if (!firn_settings_read(&arguments->settings, arguments->inputs[i], error)) return false;
+    return true;
+}
+
 firn_scene *load_inputs(const Arguments *arguments, firn_error *error) {
     firn_scene *scene = firn_scene_create(error);
     const firn_settings *settings = &arguments->settings;

@@ -26,5 +26,7 @@ typedef struct {
 
 extern const Command RENDER_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND;
 
+// Adds the settings of the inputs that are scene files. Flags come first, then each file in turn.
+bool read_input_settings(Arguments *arguments, firn_error *error);
 // One scene from all the inputs.
 firn_scene *load_inputs(const Arguments *arguments, firn_error *error);

@@ -34,7 +34,8 @@ static Status run(const char **words, size_t count, firn_error *error) {
     const Command *command = find_command(words[0], error);
     Arguments arguments;
     if (!command || !arguments_parse(command, words + 1, count - 1, &arguments, error)) return STATUS_USAGE;
-    if (!arguments.options[OPTION_HELP]) return command->run(&arguments, error);
+    if (!arguments.options[OPTION_HELP])
+        return read_input_settings(&arguments, error) ? command->run(&arguments, error) : STATUS_FAILED;
     help_command(command);
     return STATUS_DONE;
 }

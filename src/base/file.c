@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/words.h"
 
 static bool system_error(const char *action, firn_error *error) {
     return error_set(error, "cannot %s: %s", action, strerror(errno));
@@ -82,6 +83,18 @@ bool path_join(const char *folder, const char *name, char path[static PATH_SIZE]
 }
 
 bool path_resolve(const char *path, char resolved[static PATH_SIZE]) { return realpath(path, resolved) != nullptr; }
+
+void path_relative(const char *folder, const char *path, char relative[static PATH_SIZE]) {
+    size_t shared = 0; // Up to a slash or the end, in both.
+    for (size_t i = 0;; i++) {
+        if ((folder[i] == '/' || !folder[i]) && (path[i] == '/' || !path[i])) shared = i;
+        if (!folder[i] || folder[i] != path[i]) break;
+    }
+    *relative = 0;
+    for (const char *at = folder + shared; *at; at++)
+        if (at[0] == '/' && at[1]) text_append(relative, PATH_SIZE, "../");
+    text_append(relative, PATH_SIZE, "%s", path[shared] ? path + shared + 1 : ".");
+}
 
 bool path_in_cache(const char *name, char path[static PATH_SIZE]) {
     const char *given = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");

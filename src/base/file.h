@@ -33,6 +33,8 @@ void path_folder(const char *path, char folder[static PATH_SIZE]);
 [[nodiscard]] bool path_join(const char *folder, const char *name, char path[static PATH_SIZE]);
 // The absolute path, with links followed. False where nothing is there.
 [[nodiscard]] bool path_resolve(const char *path, char resolved[static PATH_SIZE]);
+// The way from a folder to a path, both as path_resolve gives them.
+void path_relative(const char *folder, const char *path, char relative[static PATH_SIZE]);
 // Where `name` goes in the user's cache folder, which this creates. False where there is none.
 [[nodiscard]] bool path_in_cache(const char *name, char path[static PATH_SIZE]);
 

@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include <pthread.h>
 #include <string.h>
 
 void *pool_allocate(Pool *pool, size_t count, size_t size, firn_error *error) {
@@ -17,4 +18,15 @@ void pool_free(Pool *pool) {
     for (size_t i = 0; i < pool->count; i++) free(pool->at[i]);
     free(pool->at);
     *pool = (Pool){};
+}
+
+const char *text_intern(const char *text, firn_error *error) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Pool texts;
+    pthread_mutex_lock(&lock);
+    size_t i = 0;
+    while (i < texts.count && strcmp(texts.at[i], text) != 0) i++;
+    const char *kept = i < texts.count ? texts.at[i] : pool_copy_text(&texts, text, error);
+    pthread_mutex_unlock(&lock);
+    return kept;
 }

@@ -10,5 +10,8 @@ typedef List(void *) Pool;
 [[nodiscard]] char *pool_copy_text(Pool *pool, const char *text, firn_error *error);
 void pool_free(Pool *pool);
 
+// A copy that lasts as long as the process, and is made once for equal texts. Thread-safe.
+[[nodiscard]] const char *text_intern(const char *text, firn_error *error);
+
 #define POOL_ALLOCATE(pool, pointer, count, error)                                                                     \
     (((pointer) = pool_allocate((pool), (count), sizeof *(pointer), (error))) != nullptr)

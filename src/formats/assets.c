@@ -137,15 +137,20 @@ bool assets_find(Assets *assets, const char *reference, AssetSearch search, char
     if (snprintf(wanted, sizeof wanted, "%s", reference) >= PATH_SIZE) return error_set(error, "the path is too long");
     for (char *at = strchr(wanted, '\\'); at; at = strchr(at, '\\')) *at = '/';
 
-    bool exists = wanted[0] == '/' ? resolve_file(wanted, path)
-                                   : join(assets->roots.at[0], wanted, joined) && resolve_file(joined, path);
+    bool exists = wanted[0] == '/' ? path_resolve(wanted, path)
+                                   : join(assets->roots.at[0], wanted, joined) && path_resolve(joined, path);
+    exists = exists && (search == SEARCH_NOWHERE || path_kind(path) == PATH_FILE);
     if (exists && is_allowed(assets, path)) return true;
-    if (assets->entries.count == 0 && !list_entries(assets, error)) return false;
-    if (find_namesake(assets, wanted, search, path)) return true;
+    if (search != SEARCH_NOWHERE) {
+        if (assets->entries.count == 0 && !list_entries(assets, error)) return false;
+        if (find_namesake(assets, wanted, search, path)) return true;
+    }
 
     if (strstr(wanted, "://")) return error_set(error, "firn does not use the network; put the file beside the input");
+    if (!exists && search == SEARCH_NOWHERE) return error_set(error, "not found");
     if (!exists) return error_set(error, "not found; if it is in another folder, name that with --assets");
     char folder[PATH_SIZE];
     path_folder(path, folder);
-    return error_set(error, "it is outside the input's folders; allow it with --assets \"%s\"", folder);
+    return error_set(error, "it is outside the input's folders; allow it with --assets \"%s\"",
+                     path_kind(path) == PATH_FOLDER ? path : folder);
 }

@@ -21,6 +21,7 @@ void assets_close(Assets *assets);
 
 // Where to look for a file that is not at the path given. Case and the kind of slash never matter.
 typedef enum {
+    SEARCH_NOWHERE,   // For models, and worlds, which may be folders.
     SEARCH_PATH_ENDS, // At every end of its path, from each root. For data, where a namesake would yield garbage.
     SEARCH_EVERYWHERE // By name alone too. For images.
 } AssetSearch;

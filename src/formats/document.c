@@ -5,11 +5,13 @@
 
 #include "base/cursor.h"
 #include "base/error.h"
+#include "base/words.h"
+#include "formats/json_position.h"
 #include "formats/magic.h"
 
 static const double LARGEST_SIZE = 0x1p53; // Past this, a double no longer holds every whole number.
 
-bool document_parse(Document *document, Bytes text, firn_error *error) {
+static bool parse(Document *document, Bytes text, bool strict, firn_error *error) {
     *document = (Document){};
     if (has_magic(text, "\xff\xfe") || has_magic(text, "\xfe\xff"))
         return error_set(error, "the text is UTF-16; save it as UTF-8");
@@ -17,11 +19,19 @@ bool document_parse(Document *document, Bytes text, firn_error *error) {
     if (has_magic(text, "\xef\xbb\xbf")) cursor_take(&cursor, 3, 1);
 
     json_error_t fault;
-    document->root = json_loadb((const char *)cursor.at, cursor.left, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    size_t flags = JSON_DECODE_INT_AS_REAL | (strict ? JSON_REJECT_DUPLICATES : JSON_ALLOW_NUL);
+    document->root = json_loadb((const char *)cursor.at, cursor.left, flags, &fault);
+    if (strict) document->strict_text = (Bytes){cursor.at, cursor.left};
     if (document->root) return json_is_object(document->root) || error_set(error, "the JSON is not an object");
     bool truncated = json_error_code(&fault) == json_error_premature_end_of_input;
     return error_set(error, "line %d, column %d: the JSON is %s: %s", fault.line, fault.column,
                      truncated ? "truncated" : "not valid", fault.text);
+}
+
+bool document_parse(Document *document, Bytes text, firn_error *error) { return parse(document, text, false, error); }
+
+bool document_parse_strictly(Document *document, Bytes text, firn_error *error) {
+    return parse(document, text, true, error);
 }
 
 void document_free(Document *document) { json_decref(document->root); }
@@ -63,7 +73,11 @@ bool document_fail(Document *document, const json_t *place, const char *key, con
     va_start(arguments, format);
     vsnprintf(document->failure.message, sizeof document->failure.message, format, arguments);
     va_end(arguments);
-    return error_prefix(&document->failure, "%s", document_path(document, place, key).text);
+    DocumentPath path = document_path(document, place, key);
+    if (*path.text) error_prefix(&document->failure, "%s", path.text);
+    if (document->strict_text.size == 0) return false;
+    TextPosition position = json_position(document->strict_text, document->root, place, key);
+    return error_prefix(&document->failure, "line %zu, column %zu", position.line, position.column);
 }
 
 bool document_blame(Document *document, const json_t *place, const char *key) {
@@ -73,6 +87,22 @@ bool document_blame(Document *document, const json_t *place, const char *key) {
 const json_t *document_member(const json_t *object, const char *key) {
     const json_t *value = json_object_get(object, key);
     return json_is_null(value) ? nullptr : value;
+}
+
+static const char *const *find_word(const char *const words[], const char *word) {
+    while (*words && strcmp(*words, word) != 0) words++;
+    return words;
+}
+
+bool document_allow_keys(Document *document, const json_t *object, const char *const keys[]) {
+    for (void *at = json_object_iter((json_t *)object); at; at = json_object_iter_next((json_t *)object, at)) {
+        const char *key = json_object_iter_key(at);
+        if (*find_word(keys, key)) continue;
+        error_set(&document->cause, "there is no such key");
+        error_suggest(&document->cause, key, keys);
+        return document_blame(document, object, key);
+    }
+    return true;
 }
 
 bool document_require(Document *document, const json_t *object, const char *key) {
@@ -131,9 +161,11 @@ size_t document_size(Document *document, const json_t *object, const char *key, 
 
 int document_choice(Document *document, const json_t *object, const char *key, const char *const choices[]) {
     const char *text = document_text(document, object, key, choices[0]);
-    for (int i = 0; choices[i]; i++)
-        if (strcmp(text, choices[i]) == 0) return i;
-    document_fail(document, object, key, "\"%s\" is unknown", text);
+    const char *const *found = find_word(choices, text);
+    if (*found) return (int)(found - choices);
+    error_set(&document->cause, "\"%s\" is unknown", text);
+    error_suggest(&document->cause, text, choices);
+    document_blame(document, object, key);
     return 0;
 }
 

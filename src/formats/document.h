@@ -10,6 +10,7 @@
 
 typedef struct {
     json_t *root;
+    Bytes strict_text; // Empty unless it was parsed strictly.
     bool failed;
     firn_error failure;
     firn_error cause; // For the calls that a reader makes to other code, before it blames a place for their failure.
@@ -17,6 +18,8 @@ typedef struct {
 
 // The text is UTF-8, with or without a byte-order mark, and holds an object.
 [[nodiscard]] bool document_parse(Document *document, Bytes text, firn_error *error);
+// For a text that people write: a key may not come twice, and failures give the line and column. The text must last.
+[[nodiscard]] bool document_parse_strictly(Document *document, Bytes text, firn_error *error);
 void document_free(Document *document);
 
 // These speak of the member `key` of `place`, or of `place` itself if the key is NULL. The first two return false.
@@ -31,6 +34,8 @@ typedef struct {
 
 DocumentPath document_path(const Document *document, const json_t *place, const char *key);
 
+// Fails if the object has a key that is not among `keys`, which end with NULL, and names the nearest.
+bool document_allow_keys(Document *document, const json_t *object, const char *const keys[]);
 // Fails if the member is absent.
 bool document_require(Document *document, const json_t *object, const char *key);
 

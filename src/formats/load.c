@@ -1,10 +1,13 @@
 // Chooses the reader for a path.
+#include "formats/load.h"
+
 #include "base/error.h"
 #include "formats/assimp/assimp.h"
 #include "formats/firn/firn_file.h"
 #include "formats/gltf/gltf.h"
 #include "formats/magic.h"
 #include "formats/minecraft/minecraft.h"
+#include "formats/scene_file/scene_file.h"
 #include "formats/vox/vox.h"
 #include "scene/scene.h"
 
@@ -39,6 +42,7 @@ static const Format FORMATS[] = {
     {".mcworld", nullptr, minecraft_read},
     {".mcstructure", nullptr, minecraft_read},
     {".firn", FIRN_FILE_MAGIC, firn_file_read},
+    {SCENE_FILE_EXTENSION, nullptr, scene_file_read},
 };
 
 static bool refuse(const char *what, firn_error *error) {
@@ -73,10 +77,19 @@ static bool read_path(firn_scene *scene, const char *path, const firn_load_optio
     return read ? read(scene, path, options, error) : refuse("file", error);
 }
 
+bool load_model(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
+    scene->default_material = (firn_material_id){}; // Its own, so that changing that changes no other model.
+    return read_path(scene, path, options, error);
+}
+
 bool firn_scene_add_file(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
     if (!scene || !path) return error_missing(error, scene ? "path" : "scene");
     firn_scene earlier = *scene;
-    if (read_path(scene, path, options ? options : &(firn_load_options){}, error)) return true;
+    SceneMark start = scene_mark(scene);
+    options = options ? options : &(firn_load_options){};
+    if (load_model(scene, path, options, error) &&
+        (is_scene_file(path) || scene_file_note_model(scene, start, path, options, error)))
+        return true;
     scene_restore(scene, &earlier);
     return error_prefix(error, "%s", path);
 }

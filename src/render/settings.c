@@ -122,6 +122,7 @@ static const Setting SETTINGS[] = {
       CHOICE("wavefront", "loop")}, FIELD(device.schedule)},
 };
 // clang-format on
+static_assert(COUNT_OF(SETTINGS) <= 8 * sizeof((firn_settings){}.named));
 
 const firn_setting *firn_setting_at(size_t index) {
     return index < COUNT_OF(SETTINGS) ? &SETTINGS[index].about : nullptr;

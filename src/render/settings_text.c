@@ -111,6 +111,9 @@ bool firn_settings_set(firn_settings *settings, const char *name, const char *te
     if (!setting) return false;
     firn_settings changed = *settings;
     if (!parse_value(setting, text, &changed, error)) return error_prefix(error, "--%s", name);
+    size_t row = 0;
+    while (firn_setting_at(row) != &setting->about) row++;
+    changed.named[row / 64] |= (uint64_t)1 << row % 64;
     *settings = changed;
     return true;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "scene/parameters.h"
 #include "scene/scene.h"
 #include "scene/tangents.h"
 
@@ -54,12 +55,9 @@ firn_material material_plain(void) {
 }
 
 // Exporters overshoot these ranges by rounding and by hand, so a value outside is brought in, not refused.
-static const struct {
-    const char *name;
-    size_t offset, size;
-    float low, high;
-} RANGES[] = {
-#define FIELD(name) #name, offsetof(firn_material, name), sizeof(typeof((firn_material){}.name))
+#pragma clang diagnostic ignored "-Wmissing-field-initializers"
+const Parameter MATERIAL_PARAMETERS[] = {
+#define FIELD(name) PARAMETER(firn_material, name)
     {FIELD(base_color), 0, 1},
     {FIELD(metallic), 0, 1},
     {FIELD(roughness), 0, 1},
@@ -75,15 +73,35 @@ static const struct {
     {FIELD(clearcoat_roughness), 0, 1},
     {FIELD(clearcoat_normal_scale), -1e6f, 1e6f},
     {FIELD(alpha_cutoff), 0, 2},
+    {FIELD(alpha_mode), .choices = (const char *const[]){"opaque", "mask", "blend", nullptr}},
+    {FIELD(double_sided)},
+    {FIELD(volume)},
+    {},
 #undef FIELD
 };
 
+const char *const TEXTURE_SLOT_NAMES[] = {
+    [FIRN_TEXTURE_BASE_COLOR] = "base_color",
+    [FIRN_TEXTURE_METALLIC_ROUGHNESS] = "metallic_roughness",
+    [FIRN_TEXTURE_NORMAL] = "normal",
+    [FIRN_TEXTURE_EMISSION] = "emission",
+    [FIRN_TEXTURE_SPECULAR] = "specular",
+    [FIRN_TEXTURE_SPECULAR_COLOR] = "specular_color",
+    [FIRN_TEXTURE_TRANSMISSION] = "transmission",
+    [FIRN_TEXTURE_CLEARCOAT] = "clearcoat",
+    [FIRN_TEXTURE_CLEARCOAT_ROUGHNESS] = "clearcoat_roughness",
+    [FIRN_TEXTURE_CLEARCOAT_NORMAL] = "clearcoat_normal",
+    nullptr,
+};
+static_assert(COUNT_OF(TEXTURE_SLOT_NAMES) == FIRN_TEXTURE_SLOT_COUNT + 1, "every texture slot needs a name");
+
 static bool clamp_parameters(firn_material *material, firn_error *error) {
-    for (size_t i = 0; i < COUNT_OF(RANGES); i++) {
-        float *values = (float *)((char *)material + RANGES[i].offset);
-        for (size_t k = 0; k < RANGES[i].size / sizeof *values; k++) {
-            if (isnan(values[k])) return error_set(error, "a material's %s is not a number", RANGES[i].name);
-            values[k] = fminf(fmaxf(values[k], RANGES[i].low), RANGES[i].high);
+    for (const Parameter *parameter = MATERIAL_PARAMETERS; parameter->name; parameter++) {
+        if (parameter->type != PARAMETER_FLOAT) continue;
+        float *values = (float *)((char *)material + parameter->offset);
+        for (size_t k = 0; k < parameter->count; k++) {
+            if (isnan(values[k])) return error_set(error, "a material's %s is not a number", parameter->name);
+            values[k] = fminf(fmaxf(values[k], parameter->low), parameter->high);
         }
     }
     if (material->ior > 0 && material->ior < 1) material->ior = 1;

@@ -49,7 +49,7 @@ static void move_nodes(Rig *rig, double seconds) {
 // Animators hide things by scaling them to nothing. A light or a camera then keeps the direction that it had.
 static bool move_attachment(const Rig *rig, const Attachment *attachment, firn_scene *scene, firn_error *error) {
     firn_transform world = transform_compose(&rig->nodes.at[attachment->node].world, &attachment->local);
-    world = transform_compose(&rig->placement, &world);
+    world = transform_compose(&attachment->placement, &world);
     if (!transform_is_finite(&world)) return error_set(error, "the animation gives a transform that is not finite");
     bool flat = transform_determinant(&world) == 0;
     if (attachment->kind == ATTACHED_INSTANCE) {

@@ -20,6 +20,7 @@ firn_mesh_id rig_add_deformer(Rig *rig, firn_scene *scene, Deformer deformer, fi
 }
 
 bool rig_attach(Rig *rig, Attachment attachment, firn_error *error) {
+    attachment.placement = firn_transform_identity();
     return rig->animations.count == 0 || list_push(&rig->attachments, error, attachment);
 }
 
@@ -40,7 +41,6 @@ static void drop_still_attachments(Rig *rig) {
 }
 
 bool scene_take_rig(firn_scene *scene, Rig *rig, firn_error *error) {
-    rig->placement = firn_transform_identity();
     rig->own_seconds = (double)NAN;
     drop_still_attachments(rig);
     if (!rig_pose(rig, scene, nullptr, (double)NAN, error)) return false;

@@ -74,7 +74,8 @@ typedef struct {
     enum { ATTACHED_INSTANCE, ATTACHED_LIGHT, ATTACHED_CAMERA } kind;
     size_t index; // In the scene's list of that kind.
     uint32_t node;
-    firn_transform local; // Lights and cameras look along its -Z.
+    firn_transform local;     // Lights and cameras look along its -Z.
+    firn_transform placement; // From the file's space to the scene's. Set by rig_attach.
 } Attachment;
 
 struct Rig {
@@ -83,8 +84,7 @@ struct Rig {
     List(Animation) animations;
     List(Deformer) deformers;
     List(Attachment) attachments;
-    firn_transform placement; // From the file's space to the scene's.
-    bool posed;               // The scene shows the pose that the nodes hold.
+    bool posed; // The scene shows the pose that the nodes hold.
 
     // What it shows unless firn_scene_pose names others.
     const Animation *own_animation; // May be NULL.

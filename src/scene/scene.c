@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "scene/mesh.h"
+#include "scene/origin.h"
 #include "scene/rig.h"
 
 firn_scene *firn_scene_create(firn_error *error) { return memory_allocate(1, sizeof(firn_scene), error); }
@@ -15,6 +16,9 @@ void scene_restore(firn_scene *scene, const firn_scene *earlier) {
     while (scene->volumes.count > earlier->volumes.count)
         firn_volume_free(scene->volumes.at[--scene->volumes.count].volume);
     while (scene->rigs.count > earlier->rigs.count) rig_free(&scene->rigs.at[--scene->rigs.count]);
+    while (scene->origins.count > earlier->origins.count) origin_free(&scene->origins.at[--scene->origins.count]);
+    while (scene->texture_files.count > earlier->texture_files.count)
+        free(scene->texture_files.at[--scene->texture_files.count].path);
     while (scene->material_names.count > earlier->material_names.count)
         free(scene->material_names.at[--scene->material_names.count]);
     scene->materials.count = earlier->materials.count;
@@ -31,6 +35,8 @@ void firn_scene_free(firn_scene *scene) {
     free(scene->materials.at);
     free(scene->material_names.at);
     free(scene->rigs.at);
+    free(scene->origins.at);
+    free(scene->texture_files.at);
     free(scene->meshes.at);
     free(scene->instances.at);
     free(scene->spheres.at);

@@ -34,6 +34,12 @@ typedef struct {
 } VolumePlacement;
 
 typedef struct Rig Rig;
+typedef struct Origin Origin;
+
+typedef struct {
+    firn_texture_id texture;
+    char *path; // Absolute.
+} TextureFile;
 
 // Counts the changes of each kind, so that a session can tell what to do again.
 typedef struct {
@@ -53,6 +59,8 @@ struct firn_scene {
     List(firn_light) lights;
     List(firn_camera) cameras;
     List(Rig) rigs;                    // One for each file with animations.
+    List(Origin) origins;              // One for each model or world that was read.
+    List(TextureFile) texture_files;   // The images that a scene file named.
     firn_material_id default_material; // Added when something first needs it.
     SceneRevisions replaced;           // Leaves out additions.
 };

@@ -41,6 +41,15 @@ TEST(help_lists_every_setting_and_succeeds) {
     for (size_t i = 0; firn_setting_at(i); i++) assert_contains(help, firn_setting_at(i)->name);
 }
 
+TEST(flags_override_a_scene_files_settings) {
+    static const char SCENE[] = "{\"firn\": 1, \"settings\": {\"size\": [6, 4], \"spp\": 1, \"env\": [2, 2, 2]}}";
+    scratch_file("bare.json", SCENE, strlen(SCENE));
+    assert_status(FIRN("render", "bare.json", "--device", "cpu", "-o", "bare.pfm"), 0);
+    assert_picture("bare.pfm", 6, 2);
+    assert_status(FIRN("render", "--env", "3,3,3", "bare.json", "--device", "cpu", "-o", "bare.pfm"), 0);
+    assert_picture("bare.pfm", 6, 3);
+}
+
 TEST(bad_usage_exits_with_2_and_names_the_cause) {
     assert_contains(assert_status(FIRN(), 2).err, "Usage");
     assert_contains(assert_status(FIRN("rendr"), 2).err, "did you mean 'render'");
@@ -145,6 +154,7 @@ TEST(a_terminal_gets_a_bar_and_ctrl_c_the_picture_so_far) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_lists_every_setting_and_succeeds),
+        cmocka_unit_test(flags_override_a_scene_files_settings),
         cmocka_unit_test(bad_usage_exits_with_2_and_names_the_cause),
         cmocka_unit_test(a_failure_exits_with_1_and_leaves_an_older_output),
         cmocka_unit_test(an_unwritable_output_is_reported_before_loading),

@@ -1,7 +1,9 @@
 #include <string.h>
 
 #include "base/words.h"
+#include "formats/json_print.h"
 #include "render/props.h"
+#include "render/schema.h"
 
 static const char *refusal(const char *name, const char *text) {
     static firn_error error;
@@ -119,11 +121,32 @@ TEST(the_reference_page_matches_the_table) {
     }
 }
 
+TEST(the_scene_files_schema_matches_the_tables) {
+    const char *path = FIRN_SOURCE "/docs/scene-file.schema.json";
+    json_t *stored = json_load_file(path, 0, nullptr), *fresh = json_deep_copy(stored);
+    assert_non_null(stored);
+    schema_refresh(fresh);
+    bool same = json_equal(stored, fresh);
+    if (getenv("FIRN_UPDATE_DOCS")) {
+        FILE *stream = fopen(path, "we");
+        assert_non_null(stream);
+        json_print(stream, fresh);
+        same = fclose(stream) == 0;
+    }
+    json_decref(stored);
+    json_decref(fresh);
+    if (!same) fail_msg("%s is out of date: run FIRN_UPDATE_DOCS=1 ./dev test -R render/settings", path);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(text_reaches_the_field_that_it_names), cmocka_unit_test(values_read_back_as_they_were_written),
-        cmocka_unit_test(bad_values_are_refused_by_name),       cmocka_unit_test(a_misspelling_gets_the_nearest_word),
-        cmocka_unit_test(fields_set_in_code_are_checked_too),   cmocka_unit_test(the_reference_page_matches_the_table),
+        cmocka_unit_test(text_reaches_the_field_that_it_names),
+        cmocka_unit_test(values_read_back_as_they_were_written),
+        cmocka_unit_test(bad_values_are_refused_by_name),
+        cmocka_unit_test(a_misspelling_gets_the_nearest_word),
+        cmocka_unit_test(fields_set_in_code_are_checked_too),
+        cmocka_unit_test(the_reference_page_matches_the_table),
+        cmocka_unit_test(the_scene_files_schema_matches_the_tables),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

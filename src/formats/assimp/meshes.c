@@ -136,7 +136,8 @@ static bool place_mesh(Import *import, uint32_t node, size_t index) {
         id = rig_add_deformer(&import->rig, import->scene, deformer, import->error);
         if (!id.id || deformer.joint_count > 0) return id.id != 0;
     }
-    Attachment attachment = {ATTACHED_INSTANCE, import->scene->instances.count, node, firn_transform_identity()};
+    Attachment attachment = {ATTACHED_INSTANCE, import->scene->instances.count, node,
+                             .local = firn_transform_identity()};
     return firn_scene_add_instance(import->scene, id, &import->rig.nodes.at[node].world, import->error) &&
            rig_attach(&import->rig, attachment, import->error);
 }

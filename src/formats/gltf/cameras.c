@@ -25,7 +25,8 @@ static firn_camera read_camera(Document *document, const json_t *json, const Glt
 static void add_camera(Gltf *gltf, const json_t *json, const GltfNode *node) {
     Document *document = gltf->document;
     firn_camera camera = read_camera(document, json, node);
-    Attachment attachment = {ATTACHED_CAMERA, gltf->scene->cameras.count, node->rigged, firn_transform_identity()};
+    Attachment attachment = {ATTACHED_CAMERA, gltf->scene->cameras.count, node->rigged,
+                             .local = firn_transform_identity()};
     if (firn_scene_add_camera(gltf->scene, &camera, &document->cause) &&
         rig_attach(&gltf->rig, attachment, &document->cause))
         return;

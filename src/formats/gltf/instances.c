@@ -46,7 +46,7 @@ static bool add_instances(Gltf *gltf, const GltfNode *node, firn_mesh_id mesh, P
     bool ok = list_reserve(&gltf->scene->instances, count, cause); // Refuses an impossible count at once.
     for (size_t i = 0; ok && i < count; i++) {
         firn_transform local = listed_transform(parts, i), world = transform_compose(&node->world, &local);
-        Attachment attachment = {ATTACHED_INSTANCE, gltf->scene->instances.count, node->rigged, local};
+        Attachment attachment = {ATTACHED_INSTANCE, gltf->scene->instances.count, node->rigged, .local = local};
         ok = firn_scene_add_instance(gltf->scene, mesh, &world, cause) && rig_attach(&gltf->rig, attachment, cause);
     }
     return ok || document_blame(gltf->document, node->json, nullptr);

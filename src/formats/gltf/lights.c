@@ -28,7 +28,8 @@ bool gltf_add_lights(Gltf *gltf) {
         const json_t *json = gltf_follow(gltf, extension, "light", GLTF_LIGHTS).json;
         if (!json) continue;
         firn_light light = read_light(document, json, &node->world);
-        Attachment attachment = {ATTACHED_LIGHT, gltf->scene->lights.count, node->rigged, firn_transform_identity()};
+        Attachment attachment = {ATTACHED_LIGHT, gltf->scene->lights.count, node->rigged,
+                                 .local = firn_transform_identity()};
         if (firn_scene_add_light(gltf->scene, &light, &document->cause) &&
             rig_attach(&gltf->rig, attachment, &document->cause))
             continue;
