@@ -3,6 +3,7 @@ project(firn VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FIRN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(FIRN_TESTS "Build the tests, examples and benchmarks" ON)
+option(FIRN_VIEWER "Build the viewer, which needs GLFW and Dear ImGui" ON)
 
 set(CMAKE_C_STANDARD 23)
 set(CMAKE_CXX_STANDARD 20)

@@ -11,6 +11,9 @@ static const firn_setting OPTIONS[OPTION_COUNT] = {
     [OPTION_STATS] = {"stats", "Options", "Writes counts, times and memory use as JSON", "FILE",
                       .type = FIRN_SETTING_TEXT},
     [OPTION_JSON] = {"json", "Options", "Answers in JSON", .type = FIRN_SETTING_FLAG},
+    [OPTION_SHADERS] = {"shaders", "Options",
+                        "Reloads Vulkan's kernels as files change in this copy of firn's src folder", "DIR",
+                        .type = FIRN_SETTING_TEXT},
     [OPTION_HELP] = {"help", "Options", "Shows this text", .type = FIRN_SETTING_FLAG},
 };
 

@@ -6,7 +6,7 @@
 typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_INTERRUPTED = 130 } Status;
 
 // The flags that belong to the program and not to the library's settings.
-typedef enum { OPTION_OUTPUT, OPTION_STATS, OPTION_JSON, OPTION_HELP, OPTION_COUNT } Option;
+typedef enum { OPTION_OUTPUT, OPTION_STATS, OPTION_JSON, OPTION_SHADERS, OPTION_HELP, OPTION_COUNT } Option;
 
 typedef struct {
     const char *const *inputs;
@@ -22,9 +22,11 @@ typedef struct {
     enum { SETTINGS_NONE, SETTINGS_LOADING, SETTINGS_ALL } settings;
     // Fills `error` if it returns STATUS_FAILED or STATUS_USAGE.
     Status (*run)(Arguments *arguments, firn_error *error);
+    // In place of `run` and of parsing: becomes another program, which gets the words. The first is the command's name.
+    Status (*become)(const char **words, firn_error *error);
 } Command;
 
-extern const Command RENDER_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND;
+extern const Command RENDER_COMMAND, VIEW_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND;
 
 // Adds the settings of the inputs that are scene files. Flags come first, then each file in turn.
 bool read_input_settings(Arguments *arguments, firn_error *error);

@@ -6,7 +6,8 @@
 #include "arguments.h"
 #include "help.h"
 
-static const Command *const COMMANDS[] = {&RENDER_COMMAND, &INFO_COMMAND, &DEVICES_COMMAND, &CONVERT_COMMAND, nullptr};
+static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &VIEW_COMMAND,    &INFO_COMMAND,
+                                          &DEVICES_COMMAND, &CONVERT_COMMAND, nullptr};
 
 static const Command *find_command(const char *name, firn_error *error) {
     const char *names[sizeof COMMANDS / sizeof COMMANDS[0]] = {};
@@ -32,6 +33,7 @@ static Status run(const char **words, size_t count, firn_error *error) {
         return STATUS_DONE;
     }
     const Command *command = find_command(words[0], error);
+    if (command && command->become) return command->become(words, error);
     Arguments arguments;
     if (!command || !arguments_parse(command, words + 1, count - 1, &arguments, error)) return STATUS_USAGE;
     if (!arguments.options[OPTION_HELP])

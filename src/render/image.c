@@ -46,6 +46,15 @@ firn_image *image_finish(firn_image *image, firn_error *error) {
     return nullptr;
 }
 
+bool firn_image_denoise(firn_image *image, firn_error *error) {
+    if (!image) return error_missing(error, "image");
+    if (image->denoise == FIRN_ON || !mode_shows_light(image->mode)) return true;
+    if (!image->guides) return error_set(error, "cannot denoise a picture that was rendered with denoising off");
+    if (!image_denoise(image, error)) return false;
+    image->denoise = FIRN_ON;
+    return true;
+}
+
 const float *firn_image_pixels(const firn_image *image) { return image ? image->rgba : nullptr; }
 
 firn_stats firn_image_stats(const firn_image *image) {
