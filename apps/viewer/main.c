@@ -43,7 +43,6 @@ static int fitted(uint32_t picture, int fallback, int beside, int most) {
 
 // OpenGL only shows the finished picture and the panel, so the window works wherever the CPU renders too.
 static bool open_window(Viewer *viewer, const uint32_t size[static 2], firn_error *error) {
-    if (!glfwInit()) return window_failure("there is no display for the viewer", error);
     int screen[2] = {};
     if (glfwGetPrimaryMonitor())
         glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), nullptr, nullptr, &screen[0], &screen[1]);
@@ -81,11 +80,18 @@ static void run_window(Viewer *viewer) {
     }
 }
 
+// The device comes first: an old OpenGL driver can load libraries that a newer Vulkan driver then cannot work with.
+static bool open_all(Program *program, const firn_settings *settings, firn_error *error) {
+    if (!glfwInit()) return window_failure("there is no display for the viewer", error);
+    program->renderer.device = firn_device_open(&settings->device, error);
+    return program->renderer.device && open_window(&program->viewer, settings->size, error);
+}
+
 static Status run(Program *program, const Arguments *arguments, firn_error *error) {
     Viewer *viewer = &program->viewer;
     Request first = {.kind = REQUEST_OPEN};
     if (!inputs_from(arguments->inputs, arguments->input_count, &first.inputs, error) ||
-        !open_window(viewer, arguments->settings.size, error))
+        !open_all(program, &arguments->settings, error))
         return STATUS_FAILED;
     draw(viewer); // It sizes the picture.
     program->renderer.setup = viewer->wish.setup;

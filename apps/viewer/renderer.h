@@ -10,13 +10,13 @@ typedef struct {
     int quick_frames; // In a row.
 } Pace;
 
-// Starts as zeros, but for the first three.
+// Starts as zeros, but for the first four.
 typedef struct {
     Exchange *exchange;
     const char *shaders; // A folder to watch, or null.
     Setup setup;         // The latest that worked.
-
     firn_device *device;
+
     firn_scene *scene;
     firn_session *session;
     History history;

@@ -97,9 +97,7 @@ static bool open_inputs(Renderer *renderer, const Inputs *inputs, firn_error *er
     renderer->report.loading = true;
     renderer->report.message = (firn_error){};
     renderer->report.message_number++;
-    renderer_announce(renderer, 0, "Opening the device");
-    if (!renderer->device) renderer->device = firn_device_open(&setup.settings.device, error);
-    firn_scene *scene = renderer->device ? read_inputs(renderer, inputs, &setup, error) : nullptr;
+    firn_scene *scene = read_inputs(renderer, inputs, &setup, error);
     if (!scene) return false;
 
     renderer_announce(renderer, 0.7, "Building the scene and its shaders");
@@ -193,6 +191,7 @@ static bool save_voxels(Renderer *renderer, const char *path, firn_error *error)
     if (!firn_volume_save(firn_scene_volume(renderer->scene, 0), path, error)) return false;
     renderer->history.saved = renderer->history.shown;
     renderer->history.stroke = false;
+    renderer->report.scene.info = firn_scene_describe(renderer->scene);
     Inputs *inputs = &renderer->report.scene.inputs;
     return inputs->count > 1 || inputs_from(&path, 1, inputs, error);
 }
