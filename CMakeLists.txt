@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(firn VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FIRN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(FIRN_FUZZ "Build firn_fuzz, with libFuzzer" OFF)
 option(FIRN_TESTS "Build the tests, examples and benchmarks" ON)
 option(FIRN_VIEWER "Build the viewer, which needs GLFW and Dear ImGui" ON)
 
@@ -25,6 +26,10 @@ if(FIRN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(GNUInstallDirs)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+list(PREPEND CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib})
+
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 
@@ -42,9 +47,13 @@ foreach(layer base kernel voxel scene formats pack cpu vulkan render)
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(apps)
+if(NOT FIRN_SANITIZE)
+  add_subdirectory(packaging)
+endif()
 
 if(FIRN_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+  add_subdirectory(fuzz)
 endif()

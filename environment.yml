@@ -14,6 +14,7 @@ dependencies:
   - pkg-config=0.29.2
   - shaderc=2026.3
   - spirv-tools=2026.4
+  - patchelf=0.19.2
   - ruff=0.16.9
   - mypy=2.3.0
   # Devices

@@ -23,7 +23,8 @@ Flag command_flag(const Command *command, size_t index) {
             return (Flag){&OPTIONS[option], option};
     const firn_setting *setting;
     for (size_t i = 0; (setting = firn_setting_at(i)); i++) {
-        bool taken = command->settings == SETTINGS_ALL || (command->settings == SETTINGS_LOADING && setting->loading);
+        bool taken = command->settings == SETTINGS_ALL || (command->settings == SETTINGS_LOADING && setting->loading) ||
+                     (command->settings == SETTINGS_DISPLAY && strcmp(setting->group, "Display") == 0);
         if (taken && index-- == 0) break;
     }
     return (Flag){setting, OPTION_COUNT};

@@ -1,4 +1,4 @@
-// A command is a file here that defines a Command, and a row in main.c.
+// A command is a file here that defines a Command, and a row in commands.c.
 #pragma once
 
 #include <firn.h>
@@ -19,7 +19,7 @@ typedef struct {
     const char *name, *syntax, *summary;
     bool takes_inputs;
     bool options[OPTION_COUNT];
-    enum { SETTINGS_NONE, SETTINGS_LOADING, SETTINGS_ALL } settings;
+    enum { SETTINGS_NONE, SETTINGS_LOADING, SETTINGS_DISPLAY, SETTINGS_ALL } settings;
     // Fills `error` if it returns STATUS_FAILED or STATUS_USAGE.
     Status (*run)(Arguments *arguments, firn_error *error);
     // In place of `run` and of parsing: becomes another program, which gets the words. The first is the command's name.
@@ -27,6 +27,9 @@ typedef struct {
 } Command;
 
 extern const Command RENDER_COMMAND, VIEW_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND;
+
+enum { MOST_COMMANDS = 15 };
+extern const Command *const COMMANDS[MOST_COMMANDS + 1]; // Ends with NULL.
 
 // Adds the settings of the inputs that are scene files. Flags come first, then each file in turn.
 bool read_input_settings(Arguments *arguments, firn_error *error);

@@ -6,15 +6,13 @@
 
 enum { HELP_COLUMN = 26, LINE_WIDTH = 100 };
 
-void help_overview(FILE *stream, const Command *const *commands) {
+void help_overview(FILE *stream) {
     fputs("firn turns a 3D model or a voxel world into a physically right picture.\n\nUsage:\n", stream);
-    for (; *commands; commands++) {
+    for (const Command *const *commands = COMMANDS; *commands; commands++) {
         int width = fprintf(stream, "  firn %s %s", (*commands)->name, (*commands)->syntax);
         fprintf(stream, "%*s%s\n", HELP_COLUMN + 8 - width, "", (*commands)->summary);
     }
-    fputs("  firn COMMAND --help\n  firn --version\n\n"
-          "Exit status: 0 done, 1 bad input or failure, 2 bad usage, 130 interrupted.\n",
-          stream);
+    fputs("  firn COMMAND --help\n  firn --version\n\nExit status: " HELP_STATUSES "\n", stream);
 }
 
 // Prints words in the help column, from `column` of the current line on.
@@ -28,18 +26,20 @@ static void print_wrapped(const char *text, int column) {
     putchar('\n');
 }
 
-static void print_flag(const firn_setting *flag) {
-    int column = printf("  --%s", flag->name);
-    if (flag->syntax) column += printf(" %s", flag->syntax);
+FlagHelp help_flag(const firn_setting *flag) {
+    FlagHelp help;
+    int length = snprintf(help.usage, sizeof help.usage, "--%s%s%s", flag->name, flag->syntax ? " " : "",
+                          flag->syntax ? flag->syntax : "");
     for (size_t i = 0; flag->type == FIRN_SETTING_CHOICE && flag->choices[i]; i++)
-        column += printf("%c%s", i == 0 ? ' ' : '|', flag->choices[i]);
+        length +=
+            snprintf(help.usage + length, sizeof help.usage - length, "%c%s", i == 0 ? ' ' : '|', flag->choices[i]);
 
-    char initial[64], text[512];
+    char initial[64];
     firn_settings defaults = firn_settings_default();
     firn_settings_get(&defaults, flag->name, initial, sizeof initial);
     const char *fallback = flag->fallback ? flag->fallback : flag->type == FIRN_SETTING_FLAG ? "" : initial;
-    snprintf(text, sizeof text, "%s.%s%s", flag->help, *fallback ? " Default: " : "", fallback);
-    print_wrapped(text, column);
+    snprintf(help.meaning, sizeof help.meaning, "%s.%s%s", flag->help, *fallback ? " Default: " : "", fallback);
+    return help;
 }
 
 void help_command(const Command *command) {
@@ -49,6 +49,7 @@ void help_command(const Command *command) {
     for (size_t i = 0; (flag = command_flag(command, i).about); i++) {
         if (strcmp(group, flag->group) != 0) printf("\n%s:\n", flag->group);
         group = flag->group;
-        print_flag(flag);
+        FlagHelp help = help_flag(flag);
+        print_wrapped(help.meaning, printf("  %s", help.usage));
     }
 }

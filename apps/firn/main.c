@@ -6,11 +6,8 @@
 #include "arguments.h"
 #include "help.h"
 
-static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &VIEW_COMMAND,    &INFO_COMMAND,
-                                          &DEVICES_COMMAND, &CONVERT_COMMAND, nullptr};
-
 static const Command *find_command(const char *name, firn_error *error) {
-    const char *names[sizeof COMMANDS / sizeof COMMANDS[0]] = {};
+    const char *names[MOST_COMMANDS + 1] = {};
     for (size_t i = 0; COMMANDS[i]; i++) {
         names[i] = COMMANDS[i]->name;
         if (strcmp(names[i], name) == 0) return COMMANDS[i];
@@ -27,7 +24,7 @@ static Status run(const char **words, size_t count, firn_error *error) {
         return STATUS_DONE;
     }
     if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0) {
-        help_overview(stdout, COMMANDS);
+        help_overview(stdout);
         putchar('\n');
         help_command(&RENDER_COMMAND);
         return STATUS_DONE;
@@ -44,7 +41,7 @@ static Status run(const char **words, size_t count, firn_error *error) {
 
 int main(int count, const char **words) {
     if (count < 2) {
-        help_overview(stderr, COMMANDS);
+        help_overview(stderr);
         return STATUS_USAGE;
     }
     signal(SIGXFSZ, SIG_IGN); // A file past its size limit is then a write error, and leaves nothing behind.

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static char scratch_folder[PATH_SIZE];
 static List(char *) kept_paths;
@@ -30,7 +31,22 @@ static char *kept_path(const char *folder, const char *name) {
     return path;
 }
 
-static int remove_entry(const char *path, const struct stat *, int, struct FTW *) { return remove(path); }
+// The files that tests write are the fuzzer's seeds: fuzz/seed collects them in FIRN_SEEDS.
+static void keep_as_seed(const char *path) {
+    static unsigned serial;
+    const char *seeds = getenv("FIRN_SEEDS");
+    if (!seeds || path_kind(path) != PATH_FILE) return;
+    char kept[PATH_SIZE];
+    snprintf(kept, sizeof kept, "%s/%ld-%u-%s", seeds, (long)getpid(), serial++, path_name(path));
+    rename(path, kept);
+}
+
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
+    keep_as_seed(path);
+    remove(path);
+    return 0;
+}
+
 static void remove_scratch(void) { nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
 
 const char *scratch_path(const char *name) {
@@ -51,6 +67,7 @@ const char *scratch_path(const char *name) {
 
 const char *scratch_file(const char *name, const void *data, size_t size) {
     const char *path = scratch_path(name);
+    keep_as_seed(path);
     remove(path); // Some file systems wait for the disk when a file is overwritten.
     FILE *file = fopen(path, "wb");
     assert_non_null(file);

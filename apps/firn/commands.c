@@ -1,0 +1,5 @@
+#include "command.h"
+
+const Command *const COMMANDS[MOST_COMMANDS + 1] = {
+    &RENDER_COMMAND, &VIEW_COMMAND, &INFO_COMMAND, &DEVICES_COMMAND, &CONVERT_COMMAND,
+};
