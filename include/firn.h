@@ -342,7 +342,7 @@ typedef enum firn_tonemap { FIRN_TONEMAP_NEUTRAL, FIRN_TONEMAP_AGX, FIRN_TONEMAP
 typedef enum firn_shadow_filter { FIRN_SHADOWS_DENOISE, FIRN_SHADOWS_BLUR, FIRN_SHADOWS_UNFILTERED } firn_shadow_filter;
 typedef enum firn_visibility { FIRN_VISIBILITY_AUTO, FIRN_VISIBILITY_RAYS, FIRN_VISIBILITY_RASTER } firn_visibility;
 typedef enum firn_switch { FIRN_AUTO, FIRN_ON, FIRN_OFF } firn_switch;
-typedef enum firn_aov { FIRN_AOV_ALBEDO = 1, FIRN_AOV_NORMAL = 2, FIRN_AOV_DEPTH = 4 } firn_aov;
+typedef enum firn_aov { FIRN_AOV_ALBEDO = 1, FIRN_AOV_NORMAL = 2, FIRN_AOV_DEPTH = 4, FIRN_AOV_ID = 8 } firn_aov;
 
 enum { FIRN_MOST_SIZE = 32768 }; // Pixels along a side of a picture.
 

@@ -14,7 +14,8 @@ firn_transform packed_relative(const Packed *packed, const firn_transform *trans
     return relative;
 }
 
-bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, const firn_transform *relative, firn_error *error) {
+bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, size_t object, const firn_transform *relative,
+                   firn_error *error) {
     if (packed->instances.count >= MOST_INSTANCES)
         return error_set(error, "the scene has more than %d instances, which is firn's limit", MOST_INSTANCES);
     firn_transform inverse = transform_inverse(relative);
@@ -27,7 +28,8 @@ bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, const firn_tr
         .handedness = transform_determinant(relative) < 0 ? -1.0f : 1.0f,
     };
     if (shape != SHAPE_MESH && packed->shapes.count++ == 0) packed->shapes.first = (uint32_t)packed->instances.count;
-    return list_push(&packed->instances, error, instance);
+    return list_push(&packed->instance_objects, error, (uint32_t)object) &&
+           list_push(&packed->instances, error, instance);
 }
 
 bool pack_spheres(Packed *packed, const firn_scene *scene, firn_error *error) {
@@ -38,7 +40,9 @@ bool pack_spheres(Packed *packed, const firn_scene *scene, firn_error *error) {
             place.rows[axis][axis] = sphere->radius;
             place.rows[axis][3] = sphere->center[axis] - packed->origin[axis];
         }
-        if (!pack_instance(packed, SHAPE_SPHERE, sphere->material.id - 1, &place, error)) return false;
+        if (!pack_instance(packed, SHAPE_SPHERE, sphere->material.id - 1, scene->instances.count + i + 1, &place,
+                           error))
+            return false;
     }
     return true;
 }

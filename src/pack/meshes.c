@@ -87,10 +87,13 @@ static bool pack_primitive(Packed *packed, const firn_primitive *source, const M
 }
 
 // Adds a mesh's primitives to the last packed mesh.
-static bool extend_mesh(Packed *packed, const Mesh *mesh, const firn_transform *transform, firn_error *error) {
+static bool extend_mesh(Packed *packed, const Mesh *mesh, size_t object, const firn_transform *transform,
+                        firn_error *error) {
     Motion motion = motion_of(transform);
     for (size_t i = 0; i < mesh->primitive_count; i++)
-        if (!pack_primitive(packed, &mesh->primitives[i], &motion, error)) return false;
+        if (!pack_primitive(packed, &mesh->primitives[i], &motion, error) ||
+            !list_push(&packed->geometry_objects, error, (uint32_t)object))
+            return false;
     PackedMesh *last = &packed->meshes.at[packed->meshes.count - 1];
     last->geometries.count += (uint32_t)mesh->primitive_count;
     last->triangles.count += (uint32_t)mesh->triangle_count;
@@ -104,9 +107,9 @@ static bool begin_mesh(Packed *packed, firn_error *error) {
     return list_push(&packed->meshes, error, mesh);
 }
 
-static bool place_last_mesh(Packed *packed, const firn_transform *relative, firn_error *error) {
+static bool place_last_mesh(Packed *packed, size_t object, const firn_transform *relative, firn_error *error) {
     packed->meshes.at[packed->meshes.count - 1].instances.count++;
-    return pack_instance(packed, SHAPE_MESH, (uint32_t)packed->meshes.count - 1, relative, error);
+    return pack_instance(packed, SHAPE_MESH, (uint32_t)packed->meshes.count - 1, object, relative, error);
 }
 
 // The placements of each mesh, as linked lists in the scene's order.
@@ -145,14 +148,14 @@ static bool is_point(const firn_transform *transform) {
 
 static bool pack_flattened(Packed *packed, const firn_scene *scene, Chains chains, firn_error *error) {
     firn_transform identity = firn_transform_identity();
-    bool ok = begin_mesh(packed, error) && place_last_mesh(packed, &identity, error);
+    bool ok = begin_mesh(packed, error) && place_last_mesh(packed, 0, &identity, error);
     for (size_t i = 0; ok && i < scene->instances.count; i++) {
         const MeshPlacement *placement = &scene->instances.at[i];
         if (is_point(&placement->transform) ||
             (is_shared(chains, placement->mesh) && can_be_undone(&placement->transform)))
             continue;
         firn_transform relative = packed_relative(packed, &placement->transform);
-        ok = extend_mesh(packed, &scene->meshes.at[placement->mesh], &relative, error);
+        ok = extend_mesh(packed, &scene->meshes.at[placement->mesh], i + 1, &relative, error);
     }
     return ok;
 }
@@ -177,16 +180,16 @@ static bool pack_ground(Packed *packed, const firn_scene *scene, firn_error *err
     dvec3 center = bounds_center(bounds);
     firn_transform place = {{{reach, 0, 0, center.x}, {0, reach, 0, height}, {0, 0, reach, center.z}}};
     place = packed_relative(packed, &place);
-    return extend_mesh(packed, &(Mesh){.primitives = &square, .primitive_count = 1, .triangle_count = 2}, &place,
+    return extend_mesh(packed, &(Mesh){.primitives = &square, .primitive_count = 1, .triangle_count = 2}, 0, &place,
                        error);
 }
 
 static bool pack_shared(Packed *packed, const firn_scene *scene, Chains chains, uint32_t mesh, firn_error *error) {
     firn_transform identity = firn_transform_identity();
-    bool ok = begin_mesh(packed, error) && extend_mesh(packed, &scene->meshes.at[mesh], &identity, error);
+    bool ok = begin_mesh(packed, error) && extend_mesh(packed, &scene->meshes.at[mesh], 0, &identity, error);
     for (uint32_t i = chains.first[mesh]; ok && i != NONE; i = chains.next[i]) {
         firn_transform relative = packed_relative(packed, &scene->instances.at[i].transform);
-        ok = place_last_mesh(packed, &relative, error);
+        ok = place_last_mesh(packed, i + 1, &relative, error);
     }
     return ok;
 }

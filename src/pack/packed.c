@@ -21,6 +21,8 @@ void packed_free(Packed *packed) {
 #undef FREE
     free(packed->blurred_sky.at);
     free(packed->meshes.at);
+    free(packed->instance_objects.at);
+    free(packed->geometry_objects.at);
     free(packed->volume_sources.at);
     for (size_t i = 0; i < packed->mips.count; i++) free(packed->mips.at[i]);
     free(packed->mips.at);

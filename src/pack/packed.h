@@ -58,6 +58,9 @@ typedef struct {
     PACKED_ARRAYS(DECLARE)
 #undef DECLARE
     List(PackedMesh) meshes;
+    // Objects count from 1 through the scene's instances, spheres and volumes. A flattened instance has 0, and its
+    // geometries tell.
+    List(uint32_t) instance_objects, geometry_objects;
     Range shapes;                             // Among the instances.
     List(const firn_volume *) volume_sources; // For each of `volumes`.
     List(Box) volume_boxes;                   // Likewise: around all the cells that it has had, from its anchor.

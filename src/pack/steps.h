@@ -31,8 +31,8 @@ void packed_bind(Packed *packed);
 
 // A transform of the scene's, made relative to the origin.
 firn_transform packed_relative(const Packed *packed, const firn_transform *transform);
-[[nodiscard]] bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, const firn_transform *relative,
-                                 firn_error *error);
+[[nodiscard]] bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, size_t object,
+                                 const firn_transform *relative, firn_error *error);
 Affine affine_from(const firn_transform *transform);
 
 static inline vec3 vec3_load(const float v[static 3]) { return vec3(v[0], v[1], v[2]); }

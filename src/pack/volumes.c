@@ -51,8 +51,9 @@ static bool pack_volume(Packed *packed, const firn_scene *scene, const VolumePla
     uint32_t index = (uint32_t)packed->volumes.count;
     Volume volume = {.voxels = volume_view(placement->volume, &placement->cells, anchor),
                      .instance = (uint32_t)packed->instances.count};
-    return pack_instance(packed, SHAPE_VOLUME, index, &relative, error) && list_push(&packed->volumes, error, volume) &&
-           list_push(&packed->volume_sources, error, placement->volume) &&
+    size_t object = scene->instances.count + scene->spheres.count + (size_t)(placement - scene->volumes.at) + 1;
+    return pack_instance(packed, SHAPE_VOLUME, index, object, &relative, error) &&
+           list_push(&packed->volumes, error, volume) && list_push(&packed->volume_sources, error, placement->volume) &&
            list_push(&packed->volume_boxes, error, voxels_box(&volume.voxels)) &&
            pack_volume_materials(packed, scene, index, error);
 }

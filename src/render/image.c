@@ -7,6 +7,7 @@
 #include "base/system.h"
 #include "formats/image/image.h"
 #include "render/display.h"
+#include "render/ids.h"
 
 firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t height, firn_error *error) {
     firn_image *image;
@@ -37,6 +38,7 @@ void firn_image_free(firn_image *image) {
     if (!image) return;
     free(image->rgba);
     free(image->guides);
+    free(image->ids);
     free(image);
 }
 
@@ -93,12 +95,16 @@ static bool write_exr(FILE *stream, const firn_image *image, firn_error *error) 
                   {FIRN_AOV_ALBEDO, "albedo.B", GUIDE_ALBEDO + 2}, {FIRN_AOV_NORMAL, "normal.X", GUIDE_NORMAL},
                   {FIRN_AOV_NORMAL, "normal.Y", GUIDE_NORMAL + 1}, {FIRN_AOV_NORMAL, "normal.Z", GUIDE_NORMAL + 2},
                   {FIRN_AOV_DEPTH, "depth.Z", GUIDE_DEPTH}};
-    Channel channels[4 + COUNT_OF(LAYERS)] = {
+    Channel channels[4 + COUNT_OF(LAYERS) + ID_FLOATS] = {
         {"R", image->rgba, 4}, {"G", image->rgba + 1, 4}, {"B", image->rgba + 2, 4}, {"A", image->rgba + 3, 4}};
     size_t count = image->transparent ? 4 : 3;
     for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
         if (image->aov & LAYERS[i].layer)
             channels[count++] = (Channel){LAYERS[i].name, image->guides + LAYERS[i].guide, GUIDE_FLOATS};
+    if (image->ids) {
+        channels[count++] = (Channel){"id.object", image->ids + ID_OBJECT, ID_FLOATS};
+        channels[count++] = (Channel){"id.material", image->ids + ID_MATERIAL, ID_FLOATS};
+    }
     return exr_write(stream, image->width, image->height, channels, count, error);
 }
 

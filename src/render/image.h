@@ -8,6 +8,7 @@ struct firn_image {
     uint32_t width, height;
     float *rgba;   // Linear radiance, and alpha. Alpha is 1 unless `transparent`; the colour is premultiplied.
     float *guides; // GUIDE_FLOATS a pixel. NULL where nothing needs them.
+    float *ids;    // ID_FLOATS a pixel. NULL unless `aov` asks for them.
 
     firn_mode mode; // Unless it shows light, `rgba` holds albedo, unit normals, distance, or display colours.
     firn_switch denoise;

@@ -29,7 +29,7 @@ static const Setting SETTINGS[] = {
     {{"transparent", "Picture", "Leaves the background out, as alpha in PNG, WebP and EXR", .type = FIRN_SETTING_FLAG},
      FIELD(transparent)},
     {{"aov", "Picture", "Further layers in an EXR file", "LIST", "none", FIRN_SETTING_CHOICES,
-      WORDS("albedo", "normal", "depth")}, FIELD(aov)},
+      WORDS("albedo", "normal", "depth", "id")}, FIELD(aov)},
 
     {{"spp", "Sampling", "Samples a pixel; alone, exactly this many in every pixel", "N",
       "until the denoised picture looks finished", WHOLE(1, 1, 1 << 24)}, FIELD(spp)},
@@ -107,7 +107,7 @@ static const Setting SETTINGS[] = {
       FIRN_SETTING_TEXT, .loading = true}, FIELD(load.scene)},
     {{"variant", "Loading", "One of a glTF file's material variants, counted from 0", "NAME|INDEX", "none",
       FIRN_SETTING_TEXT, .loading = true}, FIELD(load.variant)},
-    {{"up-axis", "Loading", "Up in a model whose format does not tell; auto is z for STL, and y for OBJ and PLY",
+    {{"up-axis", "Loading", "Up in a model whose format does not tell; auto is z for STL and Blender's PLY, else y",
       CHOICE("auto", "x", "y", "z"), .loading = true}, FIELD(load.up_axis)},
     {{"animation", "Loading", "One of the animations, counted from 0", "NAME|INDEX",
       "with --at, the first and those that move something else", FIRN_SETTING_TEXT, .loading = true}, FIELD(animation)},

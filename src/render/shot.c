@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "render/ids.h"
 #include "render/image.h"
 #include "render/schedule.h"
 #include "render/settings.h"
@@ -118,7 +119,8 @@ firn_stats shot_stats(const Shot *shot, uint32_t spp) {
 
 firn_image *shot_image(const Shot *shot, const firn_settings *settings, uint32_t spp, firn_error *error) {
     firn_image *image = image_create(settings, shot->view.width, shot->view.height, error);
-    if (!image || !shot->stage->calls->read(shot->stage, (vec4 *)image->rgba, (Guide *)image->guides, error)) {
+    if (!image || !shot->stage->calls->read(shot->stage, (vec4 *)image->rgba, (Guide *)image->guides, error) ||
+        (image->aov & FIRN_AOV_ID && !(image->ids = ids_trace(shot->stage, shot->packed, error)))) {
         firn_image_free(image);
         return nullptr;
     }

@@ -103,9 +103,24 @@ TEST(an_edge_shows_the_tail_of_each_filter) {
     }
 }
 
+// Five unit squares in a row: two meshes placed once, one placed twice, and a sphere. Their edges cut through pixels.
+TEST(ids_name_what_the_middle_of_a_pixel_shows) {
+    firn_scene *scene = rigs_scene();
+    Shape square = quad_shape(wall(grey(0), 0.5));
+    add_quad(scene, matte(grey(1)), wall(xyz(-1.7, 0, 0), 0.5));
+    firn_mesh_id shared = add_mesh(scene, shape_primitive(scene, &square, matte(grey(1))));
+    add_instance(scene, shared, placed(xyz(-0.7, 0, 0), grey(0), grey(1)));
+    add_instance(scene, shared, placed(xyz(0.3, 0, 0), grey(0), grey(1)));
+    add_quad(scene, matte(grey(1)), wall(xyz(1.3, 0, 0), 0.5));
+    add_sphere(scene, matte(grey(1)), xyz(2.3, 0, 0), 0.5);
+    const firn_image *image = RENDER(scene, "--size 7x1 --spp 1 --eye 0,0,5 --target 0,0,0 --ortho 1 --aov id");
+    static const float IDS[][2] = {{0, 0}, {1, 1}, {2, 2}, {3, 2}, {4, 3}, {5, 4}, {0, 0}};
+    assert_memory_equal(image->ids, IDS, sizeof IDS);
+}
+
 SUITE(CAMERA_TESTS, RIG_TEST(the_angle_and_the_height_of_a_view_are_vertical),
       RIG_TEST(a_lens_blurs_what_is_out_of_focus), RIG_TEST(the_near_and_far_planes_clip_only_the_cameras_rays),
       RIG_TEST(camera_rays_pass_single_sided_backs_that_do_not_transmit), RIG_TEST(other_rays_meet_both_sides),
       RIG_TEST(a_transparent_background_leaves_coverage_in_alpha_and_still_lights),
       RIG_TEST(nothing_is_clamped_unless_asked_and_clamping_keeps_the_hue),
-      RIG_TEST(an_edge_shows_the_tail_of_each_filter));
+      RIG_TEST(an_edge_shows_the_tail_of_each_filter), RIG_TEST(ids_name_what_the_middle_of_a_pixel_shows));
