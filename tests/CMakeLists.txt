@@ -52,7 +52,7 @@ add_subdirectory(rhi/shaders)
 add_executable(firn_speed ${PROJECT_SOURCE_DIR}/bench/speed.c)
 target_link_libraries(firn_speed PRIVATE test_support)
 
-foreach(name voxel_memory voxel_terrain)
+foreach(name loading voxel_memory voxel_terrain)
   add_executable(${name} ${PROJECT_SOURCE_DIR}/bench/${name}.c)
   target_link_libraries(${name} PRIVATE test_support)
 endforeach()

@@ -146,7 +146,9 @@ bool assets_find(Assets *assets, const char *reference, AssetSearch search, char
         if (find_namesake(assets, wanted, search, path)) return true;
     }
 
-    if (strstr(wanted, "://")) return error_set(error, "firn does not use the network; put the file beside the input");
+    const char *scheme_end = strstr(wanted, "://"); // A single letter before it is a Windows drive.
+    if (scheme_end && scheme_end > wanted + 1)
+        return error_set(error, "firn does not use the network; put the file beside the input");
     if (!exists && search == SEARCH_NOWHERE) return error_set(error, "not found");
     if (!exists) return error_set(error, "not found; if it is in another folder, name that with --assets");
     char folder[PATH_SIZE];

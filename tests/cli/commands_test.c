@@ -6,6 +6,7 @@
 
 #include "cli/program.h"
 #include "formats/image/image.h"
+#include "vulkan/rhi/gpu_instance.h"
 
 #define RENDER(...) FIRN("render", "panel.gltf", "--device", "cpu", "--size=16x8", "--spp", "2", __VA_ARGS__)
 
@@ -132,6 +133,19 @@ TEST(devices_start_with_the_cpu) {
     json_decref(devices);
 }
 
+// The likely cause follows from the machine's device nodes, as the tests of the Vulkan layer show.
+TEST(without_a_vulkan_driver_the_cpu_renders_and_the_cause_is_told) {
+    char *drivers = getenv("VK_DRIVER_FILES") ? strdup(getenv("VK_DRIVER_FILES")) : nullptr;
+    setenv("VK_DRIVER_FILES", scratch_path("absent"), true);
+    const char *cause = gpu_missing_driver_cause("/dev");
+    assert_contains(assert_status(RENDER("-o", "a.pfm", "--device", "auto"), 0).err, cause ? cause : "");
+    assert_picture("a.pfm", 16, 1);
+    assert_contains(assert_status(FIRN("devices"), 0).out, "no Vulkan driver was found");
+    assert_contains(assert_status(RENDER("-o", "a.pfm", "--device", "vulkan"), 1).err, "no Vulkan driver was found");
+    assert_int_equal(drivers ? setenv("VK_DRIVER_FILES", drivers, true) : unsetenv("VK_DRIVER_FILES"), 0);
+    free(drivers);
+}
+
 TEST(a_terminal_gets_a_bar_and_ctrl_c_the_picture_so_far) {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
@@ -163,6 +177,7 @@ int main(void) {
         cmocka_unit_test(stats_have_every_promised_key),
         cmocka_unit_test(info_counts_what_is_placed_and_prints_no_control_characters),
         cmocka_unit_test(devices_start_with_the_cpu),
+        cmocka_unit_test(without_a_vulkan_driver_the_cpu_renders_and_the_cause_is_told),
         cmocka_unit_test(a_terminal_gets_a_bar_and_ctrl_c_the_picture_so_far),
     };
     return cmocka_run_group_tests(tests, write_panel, nullptr);

@@ -67,7 +67,7 @@ TEST(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads) {
 
 static void assert_as_people_save_it(void) {
     red_file("дом ❤/木 目.PNG", 9);
-    text_file("дом ❤/мой Stuff.MTL", MARK "newmtl тёмный лак\r\nKe 0.25 0 0\r\nmap_Kd 木 目.PNG\r\n");
+    text_file("дом ❤/мой Stuff.MTL", MARK "newmtl тёмный лак\r\nKe 0.25 0 0\r\nmap_Kd 木 目.PNG \t\r\n");
     const char *path =
         text_file("дом ❤/My Model.OBJ", MARK "mtllib мой Stuff.MTL\r\n" SQUARE "usemtl тёмный лак\r\n" FACE);
     firn_scene *scene = load_or_fail(path, nullptr);
@@ -136,6 +136,17 @@ TEST(a_point_cloud_shows_its_colours) {
     assert_int_equal(firn_scene_describe(scene).triangles, 3 * 8);
     assert_near(scene->meshes.at[0].primitives->colors[0], 0.2159, 1e-4);
     assert_near(shown_material(scene)->base_color[0], 1, 0);
+    firn_scene_free(scene);
+}
+
+TEST(a_ply_from_blender_stands_on_z) {
+    firn_scene *scene =
+        load_or_fail(text_file("b.ply", "ply\nformat ascii 1.0\ncomment Created in Blender version 4.2.0\n"
+                                        "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+                                        "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                                        "0 0 0\n1 0 0\n0 2 3\n3 0 1 2\n"),
+                     nullptr);
+    assert_near(firn_scene_describe(scene).max[1], 3, 0);
     firn_scene_free(scene);
 }
 
@@ -233,6 +244,7 @@ int main(void) {
         cmocka_unit_test(separate_maps_are_merged_into_the_channels_that_gltf_gives_them),
         cmocka_unit_test(a_bare_stl_is_matt_grey_from_both_sides_and_stands_on_z),
         cmocka_unit_test(a_point_cloud_shows_its_colours),
+        cmocka_unit_test(a_ply_from_blender_stands_on_z),
         cmocka_unit_test(a_broken_file_is_refused_with_its_cause),
         cmocka_unit_test(one_scene_as_fbx_and_as_glb_gives_the_same_view),
         cmocka_unit_test(tga_bmp_and_tiff_images_are_read_upright),

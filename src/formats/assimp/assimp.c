@@ -27,11 +27,20 @@ static bool convert(Import *import) {
     return ok;
 }
 
+static bool has_triangles(const firn_scene *scene, size_t first_mesh) {
+    for (size_t i = first_mesh; i < scene->meshes.count; i++)
+        if (scene->meshes.at[i].triangle_count > 0) return true;
+    return false;
+}
+
 bool assimp_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
     Import import = {.path = path, .options = options, .scene = scene, .error = error};
+    size_t first_mesh = scene->meshes.count;
     bool ok = assimp_load(&import.assimp, error) && assets_open(&import.assets, path, options, error) &&
               import_file(&import) && convert(&import);
-    if (ok && bounds_is_empty(&import.gauge.bounds)) warning("%s: no geometry was found in it", path);
+    if (ok && !has_triangles(scene, first_mesh))
+        warning("%s: no usable geometry was found in it%s%s", path, *import.missed_file.message ? "; it names " : "",
+                import.missed_file.message);
     if (ok && !import.has_library && import.missed_library.message[0])
         warning("%s: %s", path, import.missed_library.message);
     if (import.file) import.assimp.aiReleaseImport(import.file);

@@ -43,6 +43,7 @@ static bool find_file(Import *import, const char *name, char path[static PATH_SI
     if (strcmp(name, path_name(import->path)) == 0) return path_resolve(import->path, path);
     firn_error cause;
     bool found = assets_find(&import->assets, name, SEARCH_PATH_ENDS, path, &cause);
+    if (!found && !import->missed_file.message[0]) error_set(&import->missed_file, "%.300s: %s", name, cause.message);
     if (!path_has_extension(name, ".mtl")) return found;
     import->has_library = import->has_library || found;
     if (!found && !import->missed_library.message[0])
@@ -52,13 +53,14 @@ static bool find_file(Import *import, const char *name, char path[static PATH_SI
 
 static void read_opening(Import *import, File *file) {
     static const char MARK[] = "\xef\xbb\xbf";
-    char opening[16];
-    Bytes bytes = {(uint8_t *)opening, file_take(&file->calls, opening, 1, sizeof opening)};
+    char opening[128] = "";
+    Bytes bytes = {(uint8_t *)opening, file_take(&file->calls, opening, 1, sizeof opening - 1)};
     file->position = 0;
     if (has_magic(bytes, "\xff\xfe") || has_magic(bytes, "\xfe\xff"))
         import->wide_text = import->wide_text || bytes.size < 4 || (bytes.data[2] != '<' && bytes.data[3] != '<');
     file->start = has_magic(bytes, MARK) ? strlen(MARK) : 0;
-    if (has_magic((Bytes){bytes.data + file->start, bytes.size - file->start}, "# Blender"))
+    Bytes text = {bytes.data + file->start, bytes.size - file->start};
+    if (has_magic(text, "# Blender") || (has_magic(text, "ply") && strstr(opening, " Blender")))
         import->from_blender = true;
 }
 

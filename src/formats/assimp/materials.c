@@ -36,9 +36,11 @@ static float read_number(Source source, const char *key, unsigned type, unsigned
     return read_floats(source, key, type, index, &value, 1) && isfinite(value) ? value : fallback;
 }
 
+// Assimp leaves the spaces at the end of a line in a name.
 static struct aiString read_text(Source source, const char *key, unsigned type, unsigned index) {
     struct aiString text = {};
     source.import->assimp.aiGetMaterialString(source.material, key, type, index, &text);
+    while (text.length > 0 && strchr(" \t", text.data[text.length - 1])) text.data[--text.length] = 0;
     return text;
 }
 

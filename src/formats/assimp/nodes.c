@@ -8,8 +8,9 @@ static const struct {
     const char *extension;
     firn_up_axis up;
 } CUSTOMS[] = {
-    {".obj", FIRN_UP_Y}, {".ply", FIRN_UP_Y}, {".off", FIRN_UP_Y}, {".raw", FIRN_UP_Y},   {".nff", FIRN_UP_Y},
-    {".stl", FIRN_UP_Z}, {".3mf", FIRN_UP_Z}, {".amf", FIRN_UP_Z}, {".blend", FIRN_UP_Z},
+    {".obj", FIRN_UP_Y},   {".ply", FIRN_UP_Y}, {".off", FIRN_UP_Y}, {".raw", FIRN_UP_Y},
+    {".nff", FIRN_UP_Y},   {".stl", FIRN_UP_Z}, {".3mf", FIRN_UP_Z}, {".amf", FIRN_UP_Z},
+    {".blend", FIRN_UP_Z}, {".hmp", FIRN_UP_Z}, {".ter", FIRN_UP_Z}, {".smd", FIRN_UP_Z},
 };
 
 firn_transform ai_transform(const struct aiMatrix4x4 *matrix) {
@@ -53,6 +54,7 @@ static firn_transform choose_conversion(const Import *import) {
     firn_transform conversion;
     if (read_fbx_space(import, &conversion)) return conversion;
     firn_up_axis given = import->options->up_axis;
+    if (given == FIRN_UP_AUTO && import->from_blender && path_has_extension(import->path, ".ply")) given = FIRN_UP_Z;
     for (size_t i = 0; i < COUNT_OF(CUSTOMS); i++)
         if (path_has_extension(import->path, CUSTOMS[i].extension))
             return TURNS[given > FIRN_UP_AUTO && given <= FIRN_UP_Z ? given : CUSTOMS[i].up];

@@ -47,10 +47,10 @@ typedef struct {
     Assimp assimp;
     Assets assets;
     const struct aiScene *file;
-    bool from_blender; // Its exporters keep physical materials in the fields of Phong's.
-    bool wide_text;    // It is UTF-16, which only the importers of XML read.
-    bool has_library;  // An OBJ file's materials were found.
-    firn_error missed_library;
+    bool from_blender;                      // Its exporters keep physical materials in the fields of Phong's.
+    bool wide_text;                         // It is UTF-16, which only the importers of XML read.
+    bool has_library;                       // An OBJ file's materials were found.
+    firn_error missed_library, missed_file; // The first of each. Importers also try files that need not exist.
 
     Pool pool;
     Rig rig;
