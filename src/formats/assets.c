@@ -129,8 +129,8 @@ static bool find_namesake(const Assets *assets, const char *wanted, AssetSearch 
     return best > 0;
 }
 
-bool assets_find(Assets *assets, const char *reference, AssetSearch search, char path[static PATH_SIZE],
-                 firn_error *error) {
+static bool find_as_named(Assets *assets, const char *reference, AssetSearch search, char path[static PATH_SIZE],
+                          firn_error *error) {
     static const char FILE_SCHEME[] = "file://";
     if (strncmp(reference, FILE_SCHEME, strlen(FILE_SCHEME)) == 0) reference += strlen(FILE_SCHEME);
     char wanted[PATH_SIZE], joined[PATH_SIZE];
@@ -155,4 +155,29 @@ bool assets_find(Assets *assets, const char *reference, AssetSearch search, char
     path_folder(path, folder);
     return error_set(error, "it is outside the input's folders; allow it with --assets \"%s\"",
                      path_kind(path) == PATH_FOLDER ? path : folder);
+}
+
+// Model sites convert a download's images and leave the old names in the model, and users convert what firn cannot
+// decode.
+static bool find_converted(Assets *assets, const char *reference, char path[static PATH_SIZE]) {
+    static const char *const EXTENSIONS[] = {".png", ".jpg", ".jpeg"};
+    const char *dot = strrchr(path_name(reference), '.');
+    for (size_t i = 0; dot && i < COUNT_OF(EXTENSIONS); i++) {
+        char renamed[PATH_SIZE];
+        snprintf(renamed, sizeof renamed, "%.*s%s", (int)(dot - reference), reference, EXTENSIONS[i]);
+        if (find_as_named(assets, renamed, SEARCH_EVERYWHERE, path, &(firn_error){})) return true;
+    }
+    return false;
+}
+
+static bool is_undecodable(const char *image) {
+    return path_has_extension(image, ".ktx2") || path_has_extension(image, ".dds") || path_has_extension(image, ".psd");
+}
+
+bool assets_find(Assets *assets, const char *reference, AssetSearch search, char path[static PATH_SIZE],
+                 firn_error *error) {
+    if (search != SEARCH_EVERYWHERE) return find_as_named(assets, reference, search, path, error);
+    if (is_undecodable(reference))
+        return find_converted(assets, reference, path) || find_as_named(assets, reference, search, path, error);
+    return find_as_named(assets, reference, search, path, error) || find_converted(assets, reference, path);
 }

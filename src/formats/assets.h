@@ -23,7 +23,7 @@ void assets_close(Assets *assets);
 typedef enum {
     SEARCH_NOWHERE,   // For models, and worlds, which may be folders.
     SEARCH_PATH_ENDS, // At every end of its path, from each root. For data, where a namesake would yield garbage.
-    SEARCH_EVERYWHERE // By name alone too. For images.
+    SEARCH_EVERYWHERE // By name alone too, and then as a PNG or a JPEG. For images.
 } AssetSearch;
 
 // `reference` is a path as a file spells it, relative to the input or not.

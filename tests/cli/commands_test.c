@@ -138,7 +138,8 @@ TEST(without_a_vulkan_driver_the_cpu_renders_and_the_cause_is_told) {
     char *drivers = getenv("VK_DRIVER_FILES") ? strdup(getenv("VK_DRIVER_FILES")) : nullptr;
     setenv("VK_DRIVER_FILES", scratch_path("absent"), true);
     const char *cause = gpu_missing_driver_cause("/dev");
-    assert_contains(assert_status(RENDER("-o", "a.pfm", "--device", "auto"), 0).err, cause ? cause : "");
+    assert_contains(assert_status(RENDER("-o", "a.pfm", "--device", "auto", "--env", "none"), 0).err,
+                    cause ? cause : "");
     assert_picture("a.pfm", 16, 1);
     assert_contains(assert_status(FIRN("devices"), 0).out, "no Vulkan driver was found");
     assert_contains(assert_status(RENDER("-o", "a.pfm", "--device", "vulkan"), 1).err, "no Vulkan driver was found");

@@ -48,6 +48,20 @@ TEST(a_windows_texture_path_finds_the_file_beside_the_model) {
     firn_scene_free(scene);
 }
 
+TEST(an_image_that_was_converted_is_found_under_its_new_extension) {
+    red_file("material/maps/bark.png", 31);
+    text_file("material/moss.ktx2", "\xabKTX 20");
+    const char *warnings = capture_warnings();
+    firn_scene *scene = load_material("newmtl m\nmap_Kd bark.tga\nmap_Ke moss.ktx2\n");
+    assert_int_equal(first_texel(scene, FIRN_TEXTURE_BASE_COLOR)[0], 31);
+    assert_contains(warnings, "ktx extract");
+    firn_scene_free(scene);
+    red_file("material/moss.png", 32);
+    scene = load_material("newmtl m\nmap_Ke moss.ktx2\n");
+    assert_int_equal(first_texel(scene, FIRN_TEXTURE_EMISSION)[0], 32);
+    firn_scene_free(scene);
+}
+
 TEST(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads) {
     red_file("secret.png", 1);
     text_file("secret.mtl", "newmtl m\nKd 1 0 0\n");
@@ -99,8 +113,9 @@ TEST(blenders_materials_get_their_parameters_back) {
 
 TEST(separate_maps_are_merged_into_the_channels_that_gltf_gives_them) {
     static const char *const NAMES[] = {"material/d.png", "material/r.png", "material/m.png"};
-    for (uint8_t i = 0; i < COUNT_OF(NAMES); i++) {
-        SmallFile grey = spell_png((PngSpelling){1, 1, 8, SPELLED_GREY, .rows = {(uint8_t[]){0, 10 * (i + 1)}, 2}});
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        SmallFile grey =
+            spell_png((PngSpelling){1, 1, 8, SPELLED_GREY, .rows = {(uint8_t[]){0, (uint8_t)(10 * (i + 1))}, 2}});
         scratch_file(NAMES[i], grey.data, grey.size);
     }
     red_file("material/c.png", 5);
@@ -237,6 +252,7 @@ TEST(tga_bmp_and_tiff_images_are_read_upright) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_windows_texture_path_finds_the_file_beside_the_model),
+        cmocka_unit_test(an_image_that_was_converted_is_found_under_its_new_extension),
         cmocka_unit_test(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads),
         cmocka_unit_test(a_byte_order_mark_crlf_and_any_name_change_nothing),
         cmocka_unit_test(a_decimal_comma_changes_nothing),

@@ -60,7 +60,7 @@ static void read_opening(Import *import, File *file) {
         import->wide_text = import->wide_text || bytes.size < 4 || (bytes.data[2] != '<' && bytes.data[3] != '<');
     file->start = has_magic(bytes, MARK) ? strlen(MARK) : 0;
     Bytes text = {bytes.data + file->start, bytes.size - file->start};
-    if (has_magic(text, "# Blender") || (has_magic(text, "ply") && strstr(opening, " Blender")))
+    if (has_magic(text, "# Blender") || (has_magic(text, "ply") && strstr(opening, " Blender ")))
         import->from_blender = true;
 }
 

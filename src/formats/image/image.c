@@ -11,12 +11,15 @@ static const float BRIGHTEST_TEXEL = 1e12f;
 static const struct {
     const char *magic, *name;
 } OTHER_FORMATS[] = {
-    {"\x89PNG", "PNG"}, {"\xff\xd8\xff", "JPEG"}, {"RIFF", "WebP"}, {"\xabKTX", "KTX"},
-    {"DDS ", "DDS"},    {"GIF8", "GIF"},          {"BM", "BMP"},    {"II*", "TIFF"},
-    {"MM", "TIFF"},     {"8BPS", "Photoshop"},
+    {"\x89PNG", "PNG"}, {"\xff\xd8\xff", "JPEG"}, {"RIFF", "WebP"}, {"DDS ", "DDS"},       {"GIF8", "GIF"},
+    {"BM", "BMP"},      {"II*", "TIFF"},          {"MM", "TIFF"},   {"8BPS", "Photoshop"},
 };
 
 static bool refuse_format(Bytes bytes, const char *wanted, firn_error *error) {
+    if (has_magic(bytes, "\xabKTX"))
+        return error_set(error,
+                         "firn does not read KTX; put a PNG of the same name beside it with `ktx extract "
+                         "--transcode rgba8 NAME.ktx2 NAME.png`, or run `gltf-transform ktxdecompress IN OUT.glb`");
     for (size_t i = 0; i < COUNT_OF(OTHER_FORMATS); i++)
         if (has_magic(bytes, OTHER_FORMATS[i].magic))
             return error_set(error, "it is a %s image, not %s", OTHER_FORMATS[i].name, wanted);
