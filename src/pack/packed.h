@@ -93,6 +93,9 @@ void packed_free(Packed *packed);
 // them.
 Texture **textures_by_image(Texture *textures, size_t count, firn_error *error);
 
+// What a voxel's faces are shaded with.
+firn_material material_from_voxel(const firn_voxel_material *voxel);
+
 uint32_t packed_triangle_count(const Packed *packed, uint32_t geometry);
 // The box around a sphere or a volume in its instance's space.
 Box packed_shape_box(const Packed *packed, uint32_t instance);

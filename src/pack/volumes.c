@@ -3,7 +3,7 @@
 #include "voxel/view.h"
 
 // A voxel that lets light through is a solid, so that touching ones form a body.
-static firn_material material_from(const firn_voxel_material *voxel) {
+firn_material material_from_voxel(const firn_voxel_material *voxel) {
     firn_material material = firn_material_default();
     for (int i = 0; i < 3; i++) {
         material.base_color[i] = voxel->color[i];
@@ -35,7 +35,7 @@ bool pack_volume_materials(Packed *packed, const firn_scene *scene, size_t index
     volume->material_base = (uint32_t)packed->materials.count - 1;
     for (uint32_t voxel = 1; voxel < volume->voxels.material_count; voxel++) {
         firn_material material =
-            material_from(firn_volume_material(packed->volume_sources.at[index], (firn_voxel)voxel));
+            material_from_voxel(firn_volume_material(packed->volume_sources.at[index], (firn_voxel)voxel));
         if (!pack_material(packed, scene, &material, error)) return false;
     }
     return true;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "pack/packed.h"
 #include "voxel/volume.h"
 
 typedef struct {
@@ -23,20 +24,6 @@ typedef struct {
     int axis, width, height;
     firn_voxel *before, *after, *faces;
 } Sweep;
-
-firn_material greedy_mesh_material(const firn_voxel_material *voxel) {
-    firn_material material = firn_material_default();
-    memcpy(material.base_color, voxel->color, sizeof voxel->color);
-    memcpy(material.emission, voxel->emission, sizeof voxel->emission);
-    memcpy(material.attenuation_color, voxel->attenuation_color, sizeof voxel->attenuation_color);
-    material.attenuation_distance = voxel->attenuation_distance;
-    material.roughness = voxel->roughness;
-    material.metallic = voxel->metallic;
-    material.ior = voxel->ior;
-    material.transmission = voxel->transmission;
-    material.volume = voxel->transmission > 0;
-    return material;
-}
 
 static ivec3 sweep_cell(const Sweep *sweep, int layer, int a, int b) {
     ivec3 cell;
@@ -126,7 +113,7 @@ static bool add_quads(firn_scene *scene, const Mesher *mesher, size_t material_c
     for (size_t i = 1; ok && i < material_count; i++) {
         const Quads *quads = &mesher->quads[i];
         if (quads->count == 0) continue;
-        firn_material material = greedy_mesh_material(firn_volume_material(mesher->volume, i));
+        firn_material material = material_from_voxel(firn_volume_material(mesher->volume, i));
         firn_primitive primitive = {.vertex_count = 4 * quads->count,
                                     .triangle_count = 2 * quads->count,
                                     .positions = (const float *)quads->at,

@@ -3,9 +3,6 @@
 
 #include "voxel/measure.h"
 
-// The material of a mesh that looks like the voxel's.
-firn_material greedy_mesh_material(const firn_voxel_material *voxel);
-
 // Adds one instance of the visible faces within `crop`, merged into rectangles of two triangles each. Cells beyond
 // the crop count as empty. A face between two transparent bodies is there once for each.
 [[nodiscard]] bool greedy_mesh_add(firn_scene *scene, const firn_volume *volume, const VoxelBox *crop,
