@@ -241,7 +241,6 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
     if (step_number == 0u) {
         tally[0].guide.albedo.w = 1.0f;
         tally[0].guide.normal.w = hit.t;
-        path_cross_haze(path, hit.t, tally);
     }
 
     Surface surface = surface_widen(surface_at(hit), path_width(path[0], hit.t));
@@ -249,6 +248,7 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
     path[0].flags &= ~PATH_OFF_GROUND;
     if (HAS_GROUND && has(material.flags, MATERIAL_GROUND))
         return path_step_on_ground(path, surface, material, sampler_draw(source, step_number + 1u), tally);
+    if (step_number == 0u) path_cross_haze(path, hit.t, tally); // Before the ground, haze would show where it is.
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
     path_cross_medium(path, surface, material, from_front, hit.t);
