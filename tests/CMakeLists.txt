@@ -47,6 +47,7 @@ if(FIRN_VIEWER)
   add_dependencies(viewer_window_test firn_program firn_viewer)
 endif()
 
+add_subdirectory(kernel)
 add_subdirectory(rhi/shaders)
 
 add_executable(firn_speed ${PROJECT_SOURCE_DIR}/bench/speed.c)

@@ -4,7 +4,7 @@
 
 #include "kernel/warps.h"
 
-enum { DRAWS = 100000, LEAST_BINS = 128, LEAST_DEPTH = 6, MOST_DEPTH = 40, DRAWS_A_PATCH = 16, PATCH_SIDE = 4 };
+enum { DRAWS = 100000, LEAST_BINS = 128, LEAST_DEPTH = 6, MOST_DEPTH = 40, DRAWS_A_PATCH = 24, PATCH_SIDE = 8 };
 static constexpr double LEAST_EXPECTED = 5; // Below this, a count is too far from normal, and weighs less.
 static constexpr double MOST_DEVIATIONS = 4.75;
 static constexpr double INTEGRATION_ERROR = 2e-3;

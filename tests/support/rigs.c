@@ -32,6 +32,7 @@ static struct {
     List(firn_scene *) scenes;
     List(firn_image *) images;
     Shot shot;
+    firn_device *cpu;
     Adjustment *adjustment;
     bool specialised;
 } test;
@@ -53,14 +54,6 @@ static Stage *create_adjusted(firn_device *device, Packed *packed, firn_error *e
 static bool driver_suits(const GpuAdapter *adapter) {
     return adapter->driver_id != VK_DRIVER_ID_MESA_LLVMPIPE ||
            adapter->driver_version >= VK_MAKE_API_VERSION(0, 26, 0, 0);
-}
-
-static bool has_tracer(firn_tracer tracer) {
-    firn_device_info devices[1 + GPU_MAX_ADAPTERS];
-    size_t count = firn_device_list(devices, COUNT_OF(devices));
-    bool found = tracer <= FIRN_TRACER_BVH;
-    for (size_t i = 0; i < count; i++) found |= devices[i].tracers[tracer];
-    return found;
 }
 
 static bool open_rig(size_t index, firn_error *error) {
@@ -89,8 +82,10 @@ static int report_warnings(void) {
 static int run_rig(size_t index, const Suite *const *suites) {
     firn_error error;
     bool opened = open_rig(index, &error);
-    int failures = !opened;
-    if (!opened) print_error("%s: %s\n", RIGS[index].name, error.message);
+    // A real GPU may lack a tracer. Lavapipe, which the checks run on under validation, has all.
+    bool skipped = !opened && !getenv("FIRN_VALIDATE") && strstr(error.message, "it lacks VK_KHR_ray_");
+    int failures = !opened && !skipped;
+    if (!opened) print_error("%s%s: %s\n", RIGS[index].name, skipped ? " is skipped" : "", error.message);
     for (; opened && *suites; suites++)
         failures += _cmocka_run_group_tests(RIGS[index].name, (*suites)->tests, (*suites)->count, nullptr, nullptr);
     if (rigs_context()) pipelines_release(rigs_context());
@@ -105,12 +100,7 @@ int rigs_run(const Suite *const *suites, int argc, char **argv) {
         if (argc > 1 ? fnmatch(argv[1], RIGS[i].name, FNM_EXTMATCH) != 0
                      : __has_feature(address_sanitizer) && !RIGS[i].sanitized)
             continue;
-        // A real GPU may lack a tracer. Lavapipe, which the checks run on, has all.
-        if (getenv("FIRN_VALIDATE") || has_tracer(RIGS[i].options.tracer)) {
-            failures += run_rig(i, suites);
-        } else {
-            print_message("%s: skipped, as no device has this tracer\n", RIGS[i].name);
-        }
+        failures += run_rig(i, suites);
     }
     return failures > 0;
 }
@@ -121,6 +111,7 @@ int rigs_tidy(void **) {
     shot_end(&test.shot);
     for (size_t i = 0; i < test.scenes.count; i++) firn_scene_free(test.scenes.at[i]);
     for (size_t i = 0; i < test.images.count; i++) firn_image_free(test.images.at[i]);
+    firn_device_close(test.cpu);
     free(test.scenes.at);
     free(test.images.at);
     test = (typeof(test)){};
@@ -132,6 +123,13 @@ firn_device_options rigs_options(void) { return RIGS[rig.index].options; }
 
 GpuContext *rigs_context(void) {
     return rig.device && rigs_options().type == FIRN_DEVICE_VULKAN ? ((VulkanDevice *)rig.device)->context : nullptr;
+}
+
+firn_device *rigs_cpu(void) {
+    firn_error error;
+    if (!test.cpu) test.cpu = firn_device_open(&RIGS[0].options, &error);
+    assert_ok(test.cpu, error);
+    return test.cpu;
 }
 
 void rigs_only(const char *pattern) {
@@ -171,8 +169,12 @@ const Shot *rigs_shot(const firn_scene *scene, firn_settings settings) {
 }
 
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings) {
+    return rigs_render_on(rig.device, scene, settings);
+}
+
+const firn_image *rigs_render_on(firn_device *device, const firn_scene *scene, firn_settings settings) {
     firn_error error;
-    firn_image *image = firn_render(rig.device, scene, &settings, &error);
+    firn_image *image = firn_render(device, scene, &settings, &error);
     assert_ok(image && list_push(&test.images, &error, image), error);
     return image;
 }

@@ -30,6 +30,8 @@ int rigs_tidy(void **state);
 firn_device *rigs_device(void);
 firn_device_options rigs_options(void);
 GpuContext *rigs_context(void); // Null on the CPU.
+// A plain CPU device to compare with, until the test ends.
+firn_device *rigs_cpu(void);
 // Skips the test on rigs whose names do not match the pattern, such as "!(cpu)" or "@(cpu|*-loop)".
 void rigs_only(const char *pattern);
 
@@ -47,4 +49,5 @@ firn_scene *rigs_scene(void);
 // The scene packed and set up on the device, with no sample taken. It holds until the next call.
 const Shot *rigs_shot(const firn_scene *scene, firn_settings settings);
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings);
+const firn_image *rigs_render_on(firn_device *device, const firn_scene *scene, firn_settings settings);
 #define RENDER(scene, ...) rigs_render(scene, rigs_settings(__VA_ARGS__))
