@@ -30,32 +30,65 @@ static bool is_drawable(const float position[static 3]) {
     return fabsf(position[0]) < 1e18f && fabsf(position[1]) < 1e18f && fabsf(position[2]) < 1e18f;
 }
 
-// Leaves out triangles with a corner that is nowhere.
-static bool copy_triangles(const firn_primitive *source, firn_primitive *copy, firn_error *error) {
-    uint32_t *indices = memory_allocate(source->triangle_count, 3 * sizeof *indices, error);
-    copy->indices = indices;
-    if (!indices) return false;
-    for (size_t triangle = 0; triangle < source->triangle_count; triangle++) {
-        bool drawable = true;
-        for (size_t corner = 0; corner < 3; corner++) {
-            size_t index = source->indices ? source->indices[3 * triangle + corner] : 3 * triangle + corner;
-            if (index >= source->vertex_count)
-                return error_set(error, "index %zu of triangle %zu is out of range: there are %zu vertices", index,
-                                 triangle, source->vertex_count);
-            indices[3 * copy->triangle_count + corner] = (uint32_t)index;
-            drawable = drawable && is_drawable(&source->positions[3 * index]);
-        }
-        copy->triangle_count += drawable;
+// Sets `used` for the vertices that it meets.
+static bool copy_indices(const firn_primitive *source, uint32_t *restrict indices, bool *restrict used,
+                         firn_error *error) {
+    for (size_t i = 0; i < 3 * source->triangle_count; i++) {
+        size_t index = source->indices ? source->indices[i] : i;
+        if (index >= source->vertex_count)
+            return error_set(error, "index %zu of triangle %zu is out of range: there are %zu vertices", index, i / 3,
+                             source->vertex_count);
+        indices[i] = (uint32_t)index;
+        used[index] = true;
     }
     return true;
 }
 
-static bool copy_primitive(firn_scene *scene, const firn_primitive *source, firn_primitive *copy, firn_error *error) {
+// False where a used vertex is nowhere, and `bounds` is then as it was.
+static bool add_used_bounds(const firn_primitive *source, const bool *used, Bounds *bounds) {
+    Bounds grown = *bounds;
+    for (size_t i = 0; i < source->vertex_count; i++) {
+        if (!used[i]) continue;
+        if (!is_drawable(&source->positions[3 * i])) return false;
+        bounds_add(&grown, dvec3_widen(&source->positions[3 * i]));
+    }
+    *bounds = grown;
+    return true;
+}
+
+// Leaves out triangles with a corner that is nowhere, and returns how many are left.
+static size_t keep_drawable(const firn_primitive *source, uint32_t *indices, Bounds *bounds) {
+    size_t kept = 0;
+    for (const uint32_t *corners = indices; corners < indices + 3 * source->triangle_count; corners += 3) {
+        bool drawable = true;
+        for (size_t i = 0; i < 3; i++) drawable = drawable && is_drawable(&source->positions[3 * (size_t)corners[i]]);
+        for (size_t i = 0; drawable && i < 3; i++) {
+            indices[kept++] = corners[i];
+            bounds_add(bounds, dvec3_widen(&source->positions[3 * (size_t)corners[i]]));
+        }
+    }
+    return kept / 3;
+}
+
+static bool copy_triangles(const firn_primitive *source, firn_primitive *copy, Bounds *bounds, firn_error *error) {
+    uint32_t *indices = memory_allocate(source->triangle_count, 3 * sizeof *indices, error);
+    bool *used = nullptr;
+    bool ok = indices && ALLOCATE(used, source->vertex_count, error) && copy_indices(source, indices, used, error);
+    copy->indices = indices;
+    if (ok)
+        copy->triangle_count =
+            add_used_bounds(source, used, bounds) ? source->triangle_count : keep_drawable(source, indices, bounds);
+    free(used);
+    return ok;
+}
+
+static bool copy_primitive(firn_scene *scene, const firn_primitive *source, firn_primitive *copy, Bounds *bounds,
+                           firn_error *error) {
     size_t count = source->vertex_count;
     *copy = (firn_primitive){.vertex_count = count, .material = source->material};
     if (!source->positions) return error_set(error, "it has no positions");
     if (count > UINT32_MAX) return error_set(error, "it has more vertices than 32-bit indices reach");
-    return scene_resolve_material(scene, &copy->material, error) && copy_triangles(source, copy, error) &&
+    return scene_resolve_material(scene, &copy->material, error) && copy_triangles(source, copy, bounds, error) &&
            copy_attribute(source->positions, count, 3, &copy->positions, error) &&
            copy_attribute(source->normals, count, 3, &copy->normals, error) &&
            copy_attribute(source->normals ? source->tangents : nullptr, count, 4, &copy->tangents, error) &&
@@ -67,14 +100,12 @@ static bool copy_primitive(firn_scene *scene, const firn_primitive *source, firn
 static bool add_primitive(firn_scene *scene, Mesh *mesh, const firn_primitive *source, firn_error *error) {
     if (source->triangle_count == 0) return true;
     firn_primitive copy;
-    bool ok = copy_primitive(scene, source, &copy, error) &&
+    bool ok = copy_primitive(scene, source, &copy, &mesh->bounds, error) &&
               tangents_complete(&copy, &scene->materials.at[copy.material.id - 1], error);
     if (!ok || copy.triangle_count == 0) {
         primitive_free(&copy);
         return ok;
     }
-    for (size_t i = 0; i < 3 * copy.triangle_count; i++)
-        bounds_add(&mesh->bounds, dvec3_widen(&copy.positions[3 * (size_t)copy.indices[i]]));
     mesh->triangle_count += copy.triangle_count;
     mesh->primitives[mesh->primitive_count++] = copy;
     return true;

@@ -144,3 +144,17 @@ const float *accessor_plain_floats(const Accessor *accessor, size_t width) {
                  accessor->stride == width * sizeof(float) && (uintptr_t)accessor->data % alignof(float) == 0;
     return plain ? (const float *)accessor->data : nullptr;
 }
+
+const uint32_t *accessor_plain_indices(const Accessor *accessor) {
+    bool plain = accessor->type == COMPONENT_U32 && accessor->stride == sizeof(uint32_t) &&
+                 (uintptr_t)accessor->data % alignof(uint32_t) == 0;
+    return plain ? (const uint32_t *)accessor->data : nullptr;
+}
+
+void accessor_copy_indices(const Accessor *accessor, size_t count, uint32_t *restrict indices) {
+    if (accessor->type == COMPONENT_U16 && accessor->stride == sizeof(uint16_t)) { // The usual kind, in vectors.
+        for (size_t i = 0; i < count; i++) indices[i] = LOAD(uint16_t, &accessor->data[i * sizeof(uint16_t)]);
+    } else {
+        for (size_t i = 0; i < count; i++) indices[i] = accessor_index(accessor, i);
+    }
+}

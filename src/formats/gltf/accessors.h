@@ -35,3 +35,7 @@ void accessor_element(const Accessor *accessor, size_t index, float *values);
 uint32_t accessor_index(const Accessor *accessor, size_t index);
 // The elements in place, where they already are a plain array of floats of that width. Otherwise NULL.
 const float *accessor_plain_floats(const Accessor *accessor, size_t width);
+// The same, for indices.
+const uint32_t *accessor_plain_indices(const Accessor *accessor);
+// The first `count`.
+void accessor_copy_indices(const Accessor *accessor, size_t count, uint32_t *restrict indices);

@@ -104,28 +104,49 @@ static bool thicken(Part *part, const uint32_t *indices, size_t count) {
            document_blame(gltf->document, part->json, nullptr);
 }
 
+static bool check_range(const Part *part, const uint32_t *indices, size_t count) {
+    uint32_t highest = 0;
+    for (size_t i = 0; i < count; i++) highest = indices[i] > highest ? indices[i] : highest;
+    if (count == 0 || highest < part->stored_count) return true;
+    size_t position = 0;
+    while (indices[position] < part->stored_count) position++;
+    return document_fail(part->gltf->document, part->json, "indices",
+                         "index %u, at position %zu, is out of range: there are %zu vertices", indices[position],
+                         position, part->stored_count);
+}
+
+// NULL after a failure.
+static const uint32_t *read_list(const Part *part, const Accessor *list) {
+    size_t length = list->count;
+    const uint32_t *stored = accessor_plain_indices(list);
+    uint32_t *copy = stored ? nullptr : part_allocate(part, part->scratch, length, sizeof *copy);
+    if (copy) accessor_copy_indices(list, length, copy);
+    if (copy) stored = copy;
+    return stored && check_range(part, stored, length) ? stored : nullptr;
+}
+
 bool part_read_topology(Part *part) {
     Accessor list;
     if (!open_list(part, &list)) return false;
     size_t length = list.data ? list.count : part->stored_count;
     size_t count = element_count(part->mode, length), corners = corner_count(part->mode);
-    part->result->shape.triangle_count = count;
-    if (!list.data && part->mode == MODE_TRIANGLES) return true;
+    const uint32_t *stored = list.data ? read_list(part, &list) : nullptr;
+    if (list.data && !stored) return false;
+    firn_primitive *shape = &part->result->shape;
+    shape->triangle_count = count;
+    shape->indices = stored;
+    bool uses_most = 3 * count >= part->stored_count;
+    if (part->mode == MODE_TRIANGLES && (!stored || (uses_most && part->kept == part->scratch))) return true;
 
     uint32_t *indices = part_allocate(part, part->kept, count, corners * sizeof *indices);
     if (!indices) return false;
     for (size_t element = 0; element < count; element++) {
         for (size_t corner = 0; corner < corners; corner++) {
             size_t position = corner_position(part->mode, length, element, corner);
-            size_t index = list.data ? accessor_index(&list, position) : position;
-            if (index >= part->stored_count)
-                return document_fail(part->gltf->document, part->json, "indices",
-                                     "index %zu, at position %zu, is out of range: there are %zu vertices", index,
-                                     position, part->stored_count);
-            indices[corners * element + corner] = (uint32_t)index;
+            indices[corners * element + corner] = stored ? stored[position] : (uint32_t)position;
         }
     }
     if (corners < 3) return thicken(part, indices, count);
-    part->result->shape.indices = indices;
-    return 3 * count >= part->stored_count || select_vertices(part, indices, 3 * count);
+    shape->indices = indices;
+    return uses_most || select_vertices(part, indices, 3 * count);
 }
