@@ -89,6 +89,14 @@ typedef enum firn_texture_slot {
     FIRN_TEXTURE_CLEARCOAT,
     FIRN_TEXTURE_CLEARCOAT_ROUGHNESS,
     FIRN_TEXTURE_CLEARCOAT_NORMAL,
+    FIRN_TEXTURE_SHEEN_COLOR,
+    FIRN_TEXTURE_SHEEN_ROUGHNESS,
+    FIRN_TEXTURE_ANISOTROPY,
+    FIRN_TEXTURE_IRIDESCENCE,
+    FIRN_TEXTURE_IRIDESCENCE_THICKNESS,
+    FIRN_TEXTURE_DIFFUSE_TRANSMISSION,
+    FIRN_TEXTURE_DIFFUSE_TRANSMISSION_COLOR,
+    FIRN_TEXTURE_GLOSSINESS, // Its alpha multiplies 1 - roughness.
     FIRN_TEXTURE_SLOT_COUNT
 } firn_texture_slot;
 
@@ -103,7 +111,14 @@ typedef struct firn_material {
     float transmission;
     bool volume; // The surface bounds a solid that refracts and absorbs; otherwise it is a thin wall.
     float attenuation_color[3], attenuation_distance;
+    float dispersion; // 20 over the Abbe number.
+    float diffuse_transmission, diffuse_transmission_color[3];
+    float anisotropy, anisotropy_rotation; // Radians, counter-clockwise from the tangent.
+    float iridescence, iridescence_ior;
+    float iridescence_thickness[2]; // Nanometres, where its texture is 0 and where it is 1 or absent.
+    float sheen_color[3], sheen_roughness;
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    bool unlit; // The surface shows its base colour, whatever the light.
     firn_alpha_mode alpha_mode;
     float alpha_cutoff;
     bool double_sided;
@@ -123,7 +138,7 @@ typedef struct firn_primitive {
     size_t vertex_count, triangle_count;
     const float *positions;  // 3 a vertex
     const float *normals;    // 3 a vertex; without them, shading is flat
-    const float *tangents;   // 4 a vertex; made as MikkTSpace does where a normal map needs them
+    const float *tangents;   // 4 a vertex; made as MikkTSpace does where the material needs them
     const float *uvs[2];     // 2 a vertex
     const float *colors;     // 4 a vertex
     const uint32_t *indices; // 3 a triangle; without them, vertices are taken in order

@@ -13,12 +13,14 @@ static vec2 lattice_point(uint i, uint count) {
 
 static float step_value(uint step, uint steps) { return (float)step / (float)(steps - 1); }
 
-static vec3 view_at(uint step) {
-    float cosine = max(square(step_value(step, ALBEDO_STEPS)), 1e-4f);
-    return vec3(sqrt(1 - cosine * cosine), 0, cosine);
+static vec3 view_toward(float root, vec2 side) {
+    float cosine = max(square(root), 1e-4f);
+    return vec3(side * (sqrt(1 - cosine * cosine) / length(side)), cosine);
 }
 
-static float alpha_at(uint step) { return max(square(step_value(step, ALBEDO_STEPS)), 1e-5f); }
+static vec3 view_at(uint step) { return view_toward(step_value(step, ALBEDO_STEPS), vec2(1, 0)); }
+
+static vec2 alpha_at(uint step) { return vec2(max(square(step_value(step, ALBEDO_STEPS)), 1e-5f)); }
 
 // The inverse of glass_axis.
 static float eta_at(uint step) {
@@ -28,12 +30,11 @@ static float eta_at(uint step) {
 }
 
 // What a sample of the visible normals carries to `light`, before the Fresnel term.
-static float unmasked(vec3 view, vec3 light, float alpha, float cap) {
+static float unmasked(vec3 view, vec3 light, vec2 alpha, float cap) {
     return ggx_visibility(view, light, alpha) * abs(light.z) / ggx_reflection_odds(view, alpha, cap);
 }
 
-static vec2 integrate_reflection(vec3 view, float alpha) {
-    const uint count = 4181;
+static vec2 integrate_reflection(vec3 view, vec2 alpha, uint count) {
     float cap = ggx_reflection_cap(view, alpha);
     vec2 sum = 0;
     for (uint i = 0; i < count; i++) {
@@ -45,7 +46,22 @@ static vec2 integrate_reflection(vec3 view, float alpha) {
     return sum / (float)count;
 }
 
-static vec4 integrate_glass(vec3 view, float alpha, float eta) {
+static vec2 integrate_grain(uint index) {
+    vec4 place;
+    for (int axis = 0; axis < 4; axis++, index /= GRAIN_STEPS)
+        place[axis] = step_value(index % GRAIN_STEPS, GRAIN_STEPS);
+    vec2 alpha = ggx_alpha(max(place.z, 0.01f), place.w);
+    return integrate_reflection(view_toward(place.x, vec2(place.y, 1 - place.y)), alpha, 987);
+}
+
+static float integrate_sheen(vec3 view, uint step) {
+    const uint count = 4181;
+    float roughness = mix(LEAST_SHEEN_ROUGHNESS, 1.0f, step_value(step, ALBEDO_STEPS)), sum = 0;
+    for (uint i = 0; i < count; i++) sum += sheen_evaluate(roughness, view, uniform_cone(lattice_point(i, count), 1));
+    return sum / ((float)count * uniform_cone_pdf(1));
+}
+
+static vec4 integrate_glass(vec3 view, vec2 alpha, float eta) {
     const uint count = 987;
     vec3 sum = 0;
     for (uint i = 0; i < count; i++) {
@@ -98,8 +114,12 @@ static void fill_pixel_shifts(void) {
 
 int main(int argc, char **argv) {
     const uint layer = ALBEDO_STEPS * ALBEDO_STEPS;
-    for (uint i = 0; i < layer; i++)
-        tables.ggx_albedo[i] = integrate_reflection(view_at(i % ALBEDO_STEPS), alpha_at(i / ALBEDO_STEPS));
+    for (uint i = 0; i < layer; i++) {
+        tables.ggx_albedo[i] = integrate_reflection(view_at(i % ALBEDO_STEPS), alpha_at(i / ALBEDO_STEPS), 4181);
+        tables.sheen_albedo[i] = integrate_sheen(view_at(i % ALBEDO_STEPS), i / ALBEDO_STEPS);
+    }
+#pragma omp parallel for
+    for (uint i = 0; i < sizeof tables.grain_albedo / sizeof(vec2); i++) tables.grain_albedo[i] = integrate_grain(i);
 #pragma omp parallel for
     for (uint i = 0; i < GLASS_STEPS * layer; i++)
         tables.glass_albedo[i] =

@@ -1,5 +1,5 @@
 // The GGX microfacet distribution with height-correlated masking, in the shading frame: z is the normal, and `view`
-// is above the surface.
+// is above the surface. `alpha` is the roughness along x and along y, of which y's is never the greater.
 #ifndef KERNEL_GGX_H
 #define KERNEL_GGX_H
 
@@ -8,34 +8,41 @@
 // Below this alpha a surface is a perfect mirror or refractor.
 CONSTANT float SMOOTH_ALPHA = 1e-3f;
 
-KERNEL float ggx_distribution(vec3 h, float alpha) {
-    return 1.0f / (PI * square(dot(h.xy, h.xy) / alpha + alpha * h.z * h.z));
+// glTF's anisotropy roughens the surface along x.
+KERNEL vec2 ggx_alpha(float roughness, float anisotropy) {
+    float alpha = roughness * roughness;
+    return vec2(anisotropy > 0.0f ? mix(alpha, 1.0f, anisotropy * anisotropy) : alpha, alpha);
+}
+
+KERNEL float ggx_distribution(vec3 h, vec2 alpha) {
+    vec2 slope = h.xy / alpha;
+    return 1.0f / (PI * alpha.x * alpha.y * square(dot(slope, slope) + h.z * h.z));
 }
 
 // |w.z| (1 + 2 Lambda(w))
-KERNEL float ggx_stretch(vec3 w, float alpha) { return length(vec3(w.xy * alpha, w.z)); }
+KERNEL float ggx_stretch(vec3 w, vec2 alpha) { return length(vec3(w.xy * alpha, w.z)); }
 
 // G2 / (4 |view.z| |light.z|)
-KERNEL float ggx_visibility(vec3 view, vec3 light, float alpha) {
+KERNEL float ggx_visibility(vec3 view, vec3 light, vec2 alpha) {
     return 0.5f / (abs(light.z) * ggx_stretch(view, alpha) + view.z * ggx_stretch(light, alpha));
 }
 
 // How much of the lower part of the spherical cap can reflect above the surface (Eto and Tokuyoshi 2023, "Bounded VNDF
 // Sampling for Smith-GGX Reflections"). Refraction needs all of it: a `cap` of 1.
-KERNEL float ggx_reflection_cap(vec3 view, float alpha) {
+KERNEL float ggx_reflection_cap(vec3 view, vec2 alpha) {
     float s = square(1.0f + length(view.xy));
-    return (1.0f - alpha * alpha) * s / (s + square(alpha * view.z));
+    return (1.0f - alpha.y * alpha.y) * s / (s + square(alpha.y * view.z));
 }
 
 // Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps".
-KERNEL vec3 ggx_visible_normal(vec3 view, float alpha, float cap, vec2 u) {
+KERNEL vec3 ggx_visible_normal(vec3 view, vec2 alpha, float cap, vec2 u) {
     vec3 v = normalize(vec3(view.xy * alpha, view.z));
     vec3 h = v + uniform_cone(u, 1.0f + cap * v.z);
     return normalize(vec3(h.xy * alpha, max(h.z, 1e-12f)));
 }
 
 // The density of the direction reflected about a normal from ggx_visible_normal, divided by the distribution.
-KERNEL float ggx_reflection_odds(vec3 view, float alpha, float cap) {
+KERNEL float ggx_reflection_odds(vec3 view, vec2 alpha, float cap) {
     return 0.5f / (cap * view.z + ggx_stretch(view, alpha));
 }
 

@@ -75,6 +75,8 @@ CONSTANT uint MATERIAL_EMITS_BACK = 64u;
 CONSTANT uint MATERIAL_NEEDS_TANGENTS = 128u;
 CONSTANT uint MATERIAL_TANGENTS_FROM_UV1 = 256u;
 CONSTANT uint MATERIAL_GROUND = 0x8000u;
+CONSTANT uint MATERIAL_UNLIT = 0x10000u;
+CONSTANT uint MATERIAL_FINISHED = 0x20000u; // Its Finish changes how it looks.
 CONSTANT uint MATERIAL_CUTOUT = MATERIAL_MASKED | MATERIAL_BLENDED;
 
 // In the order of firn_texture_slot.
@@ -88,6 +90,22 @@ CONSTANT uint SLOT_TRANSMISSION = 6u;
 CONSTANT uint SLOT_CLEARCOAT = 7u;
 CONSTANT uint SLOT_CLEARCOAT_ROUGHNESS = 8u;
 CONSTANT uint SLOT_CLEARCOAT_NORMAL = 9u;
+CONSTANT uint SLOT_SHEEN_COLOR = 10u;
+CONSTANT uint SLOT_SHEEN_ROUGHNESS = 11u;
+CONSTANT uint SLOT_ANISOTROPY = 12u;
+CONSTANT uint SLOT_IRIDESCENCE = 13u;
+CONSTANT uint SLOT_IRIDESCENCE_THICKNESS = 14u;
+CONSTANT uint SLOT_TRANSLUCENCY = 15u;
+CONSTANT uint SLOT_TRANSLUCENCY_COLOR = 16u;
+CONSTANT uint SLOT_GLOSSINESS = 17u;
+
+// The layers that few materials have. All zeros are none.
+STRUCT(Finish) {
+    vec4 sheen;        // Colour, and roughness.
+    vec4 translucency; // Diffuse transmission: colour, and factor.
+    vec4 film;         // Iridescence: factor, index, and the least and the actual thickness in nanometres.
+    vec4 grain;        // Anisotropy: direction, and strength. A Material has the direction in tangent space.
+};
 
 STRUCT(Material) {
     vec4 base_color;
@@ -101,8 +119,21 @@ STRUCT(Material) {
     float normal_scale;
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
     float alpha_cutoff;
+    Finish finish;
+    float dispersion;
+    uint nested; // Its place in World.nested, counted from 1, or 0.
+    uvec2 padding;
 };
 ARRAY(Materials, Material, 16);
+
+// A material whose solids meet others, with the sizes of the smallest and the largest of them.
+STRUCT(Nested) {
+    uint material;
+    float least, most;
+};
+ARRAY(Nesteds, Nested, 4);
+
+CONSTANT uint MOST_NESTED = 127u;
 
 // In the order of firn_wrap.
 CONSTANT uint WRAP_REPEAT = 0u;
@@ -246,11 +277,14 @@ STRUCT(RealtimeSettings) {
 // Tables that no scene changes. tools/make_tables.c describes them and computes them for the build.
 CONSTANT uint ALBEDO_STEPS = 32u;
 CONSTANT uint GLASS_STEPS = 33u;
+CONSTANT uint GRAIN_STEPS = 12u;
 CONSTANT uint NOISE_TILE = 64u;
 
 STRUCT(Tables) {
     vec2 ggx_albedo[ALBEDO_STEPS * ALBEDO_STEPS];
     vec4 glass_albedo[GLASS_STEPS * ALBEDO_STEPS * ALBEDO_STEPS];
+    vec2 grain_albedo[GRAIN_STEPS * GRAIN_STEPS * GRAIN_STEPS * GRAIN_STEPS];
+    float sheen_albedo[ALBEDO_STEPS * ALBEDO_STEPS];
     uint pixel_shifts[NOISE_TILE * NOISE_TILE];
     float from_srgb[256];
 };
@@ -281,7 +315,15 @@ CONSTANT uint FEATURE_EMITTERS = 8u;
 CONSTANT uint FEATURE_DATA_MODE = 9u;
 CONSTANT uint FEATURE_BVH = 10u; // Without it, the scene is one volume, in instance 1.
 CONSTANT uint FEATURE_GROUND = 11u;
-CONSTANT uint FEATURE_COUNT = 12u;
+CONSTANT uint FEATURE_SHEEN = 12u;
+CONSTANT uint FEATURE_ANISOTROPY = 13u;
+CONSTANT uint FEATURE_IRIDESCENCE = 14u;
+CONSTANT uint FEATURE_TRANSLUCENCY = 15u;
+CONSTANT uint FEATURE_DISPERSION = 16u;
+CONSTANT uint FEATURE_GLOSSINESS = 17u;
+CONSTANT uint FEATURE_UNLIT = 18u;
+CONSTANT uint FEATURE_NESTING = 19u;
+CONSTANT uint FEATURE_COUNT = 20u;
 
 STRUCT(World) {
     Camera camera;
@@ -296,6 +338,7 @@ STRUCT(World) {
     Volumes volumes;
     Materials materials;
     Textures textures;
+    Nesteds nested;
 
     Suns suns;
     Lamps lamps;

@@ -8,6 +8,7 @@
 
 #include "kernel/camera.h"
 #include "kernel/data_modes.h"
+#include "kernel/dispersion.h"
 #include "kernel/film.h"
 #include "kernel/ground.h"
 #include "kernel/lights.h"
@@ -23,6 +24,7 @@ CONSTANT uint PATH_LIT = 2u;         // It has had a bounce at which the lights 
 CONSTANT uint PATH_SUN_COUNTED = 4u; // It has refracted since, and that shadow ray went to the sun in its place.
 CONSTANT uint PATH_TWO_SIDED = 8u;   // That bounce took light from both sides.
 CONSTANT uint PATH_OFF_GROUND = 16u; // The ground has just mirrored it.
+CONSTANT uint PATH_SPECTRAL = 32u; // Its throughput has the colour of its wavelength.
 
 STRUCT(Path) {
     Ray ray; // Its origin is the last bounce, also after passes.
@@ -61,6 +63,10 @@ KERNEL float path_width(Path path, float t) {
     return path.pdf > 0.0f ? 0.01f * t * inversesqrt(max(path.pdf, 0.1f)) : 0.5f * pixel_width(t);
 }
 
+KERNEL vec3 path_guide_albedo(Path path, vec3 color) {
+    return min(path.throughput * color, vec3(HAS_DISPERSION && has(path.flags, PATH_SPECTRAL) ? SPECTRUM_PEAK : 1.0f));
+}
+
 KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
     if (HAS_GROUND && has(path.flags, PATH_OFF_GROUND)) { // The ground mirrors the scene alone.
         path.ray.direction.y = -path.ray.direction.y;
@@ -71,7 +77,7 @@ KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
     vec3 radiance =
         distant_radiance(path.ray.direction, path_receiver(path), path.pdf, !has(path.flags, PATH_SUN_COUNTED));
     tally[0].radiance += path.throughput * radiance;
-    if (has(path.flags, PATH_NEEDS_GUIDE)) tally[0].guide.albedo.xyz += min(path.throughput * radiance, vec3(1.0f));
+    if (has(path.flags, PATH_NEEDS_GUIDE)) tally[0].guide.albedo.xyz += path_guide_albedo(path, radiance);
 }
 
 // The air between the camera and the first surface dims it and adds the colour of the horizon.
@@ -90,6 +96,16 @@ KERNEL void path_cross_medium(INOUT(Path, path), Surface surface, Material mater
     path[0].throughput *= medium_transmittance(path[0].medium, t - path[0].ray.t_min);
 }
 
+KERNEL Look path_look(INOUT(Path, path), Surface surface, Material material, bool from_front, Sampler source) {
+    Look look = surface_look(surface, material, from_front);
+    if (!surface_disperses(surface, material)) return look;
+    float place = sampler_draw(source, 0u).x.z;
+    look.eta = surface_eta_at(surface, from_front, place);
+    if (!has(path[0].flags, PATH_SPECTRAL)) path[0].throughput *= spectrum_color(place);
+    path[0].flags |= PATH_SPECTRAL;
+    return look;
+}
+
 // Where a path stands.
 STRUCT(Stop) {
     Surface surface;
@@ -105,8 +121,7 @@ KERNEL Stop stop_make(Path path, Surface surface, Material material, Look look, 
 }
 
 KERNEL Receiver stop_receiver(Stop stop) {
-    Receiver receiver = {surface_exit(stop.surface, stop.facing), stop.bsdf.frame.z,
-                         HAS_GLASS && stop.bsdf.odds.z > 0.0f};
+    Receiver receiver = {surface_exit(stop.surface, stop.facing), stop.bsdf.frame.z, bsdf_transmits(stop.bsdf)};
     return receiver;
 }
 
@@ -145,7 +160,8 @@ KERNEL void path_bounce(INOUT(Path, path), Stop stop, BsdfSample drawn) {
     if (drawn.scatter.kind == SCATTER_ROUGH) {
         Receiver receiver = stop_receiver(stop);
         path[0].normal = receiver.normal;
-        path[0].flags = PATH_LIT | (receiver.two_sided ? PATH_TWO_SIDED : 0u) | (path[0].flags & PATH_NEEDS_GUIDE);
+        path[0].flags = PATH_LIT | (receiver.two_sided ? PATH_TWO_SIDED : 0u) |
+                        (path[0].flags & (PATH_NEEDS_GUIDE | PATH_SPECTRAL));
     } else if (drawn.scatter.kind == SCATTER_REFRACTED && has(path[0].flags, PATH_LIT)) {
         path[0].flags |= PATH_SUN_COUNTED;
     }
@@ -185,11 +201,16 @@ KERNEL void path_scatter(INOUT(Path, path), Stop stop, float t, Randoms u) {
                     ray.t_min < ray.t_max && path_survives(path, u.x.w);
 }
 
-KERNEL void path_leave_guide(INOUT(Path, path), Bsdf bsdf, INOUT(Tally, tally)) {
-    if (!has(path[0].flags, PATH_NEEDS_GUIDE) || (bsdf_rough_odds(bsdf) < 0.01f && sum4(bsdf.odds) > 0.0f)) return;
-    tally[0].guide.albedo.xyz += min(path[0].throughput * bsdf.albedo, vec3(1.0f));
-    tally[0].guide.normal.xyz += bsdf.frame.z;
+KERNEL void path_leave_guide(INOUT(Path, path), vec3 albedo, vec3 normal, INOUT(Tally, tally)) {
+    if (!has(path[0].flags, PATH_NEEDS_GUIDE)) return;
+    tally[0].guide.albedo.xyz += path_guide_albedo(path[0], albedo);
+    tally[0].guide.normal.xyz += normal;
     path[0].flags &= ~PATH_NEEDS_GUIDE;
+}
+
+KERNEL void path_leave_guide(INOUT(Path, path), Bsdf bsdf, INOUT(Tally, tally)) {
+    if (has(path[0].flags, PATH_NEEDS_GUIDE) && (bsdf_rough_odds(bsdf) >= 0.01f || sum4(bsdf.odds) == 0.0f))
+        path_leave_guide(path, bsdf.albedo, bsdf.frame.z, tally);
 }
 
 // The step on the ground, which kernel/ground.h explains.
@@ -251,6 +272,7 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
     if (step_number == 0u) path_cross_haze(path, hit.t, tally); // Before the ground, haze would show where it is.
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
+    surface = surface_among(surface, material, from_front, path[0].medium);
     path_cross_medium(path, surface, material, from_front, hit.t);
     vec3 emission = surface_emission(surface, material, view);
     if (max3(emission) > 0.0f)
@@ -258,8 +280,14 @@ KERNEL Shadow path_step(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tally,
             path[0].throughput * emission * emission_weight(hit, surface, path_receiver(path[0]), path[0].pdf);
 
     bool spent = path[0].bounces >= world.settings.bounces;
-    if (spent && !(HAS_GLASS && has(material.flags, MATERIAL_CLEAR))) return shadow;
-    Stop stop = stop_make(path[0], surface, material, surface_look(surface, material, from_front), from_front);
+    if (spent && !(HAS_GLASS && has(material.flags, MATERIAL_CLEAR)) && !is_unlit(material)) return shadow;
+    Look look = path_look(path, surface, material, from_front, source);
+    if (is_unlit(material)) {
+        tally[0].radiance += path[0].throughput * look.color;
+        path_leave_guide(path, look.color, look.normal, tally);
+        return shadow;
+    }
+    Stop stop = stop_make(path[0], surface, material, look, from_front);
     path_leave_guide(path, stop.bsdf, tally);
     Randoms u = sampler_draw(source, step_number + 1u);
     if (!spent && bsdf_rough_odds(stop.bsdf) > 0.0f)

@@ -19,6 +19,7 @@ KERNEL vec3 glazed_transmittance(Ray ray, bool crosses_solids, uint medium) {
         Material material = world.materials.at[surface.material];
         if (!has(material.flags, MATERIAL_CLEAR) || (has(material.flags, MATERIAL_SOLID) && !crosses_solids)) break;
         bool from_front = dot(surface.normal, ray.direction) < 0.0f;
+        surface = surface_among(surface, material, from_front, medium);
         medium = medium_before(surface, material, from_front, medium);
         share *= medium_transmittance(medium, hit.t);
         share *= bsdf_straight_share(bsdf_make(surface_look(surface, material, from_front), -ray.direction));

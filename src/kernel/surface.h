@@ -15,14 +15,16 @@ STRUCT(Surface) {
     float area;      // Of the triangle, or of half the voxel's face.
     uint material;
     uint outside;  // The medium in front, where the shape knows it, or NONE.
+    uint inside;   // The medium behind, where that is a nest, or NONE.
     vec2 uv_areas; // What `area` measures in each UV set.
     vec2 uv_patch; // Likewise, the patch that the ray stands for. Zero until surface_widen.
 };
 
 // A surface that is flat, untextured and in the open, until its shape says more.
 KERNEL Surface surface_make(vec3 position, vec3 smooth_normal, uint material) {
-    Surface surface = {position, smooth_normal, smooth_normal, vec4(0.0f), paint_plain(vec4(0.0f)), 0.0f, 0.0f,
-                       material, NONE,          vec2(0.0f),    vec2(0.0f)};
+    Surface surface = {position,   smooth_normal, smooth_normal, vec4(0.0f), paint_plain(vec4(0.0f)),
+                       0.0f,       0.0f,          material,      NONE,       NONE,
+                       vec2(0.0f), vec2(0.0f)};
     return surface;
 }
 

@@ -55,10 +55,10 @@ STRUCT(Wavefront) {
     Vec4Store hit_points; // And t.
     Uvec2Store hit_names; // Primitive, and hit_place.
     // Shadow rays.
-    Vec4Store shadow_origins;    // And t_max.
-    Vec4Store shadow_directions; // And the medium, negated for crosses_solids.
-    Vec4Store shadow_lights;     // And the slot.
-    UintStore glazed;            // Indices of shadow rays.
+    Vec4Store shadow_origins;     // And t_max.
+    Uvec4Store shadow_directions; // Their bits, and (medium + 1) << 1 | crosses_solids.
+    Vec4Store shadow_lights;      // And the slot.
+    UintStore glazed;             // Indices of shadow rays.
     // Slots.
     Vec4Store radiances;
     Guides slot_guides;
@@ -129,23 +129,22 @@ KERNEL void hit_store(Wavefront wave, uint i, Hit hit) {
 
 KERNEL Hit hit_load(Wavefront wave, uint i) { return hit_unpack(wave.hit_points.at[i], wave.hit_names.at[i]); }
 
-// Whole numbers are stored as floats' values, not as their bits, which a GPU may flush as denormal.
+// The slot is stored as a float's value, not as its bits, which a GPU may flush as denormal.
 KERNEL void shadow_store(Wavefront wave, uint i, Shadow shadow, uint slot) {
-    float medium = CAST(float, shadow.medium + 1u) + 0.5f;
+    uint medium = (shadow.medium + 1u) << 1u | CAST(uint, shadow.crosses_solids);
     wave.shadow_origins.at[i] = vec4(shadow.ray.origin, shadow.ray.t_max);
-    wave.shadow_directions.at[i] = vec4(shadow.ray.direction, shadow.crosses_solids ? -medium : medium);
+    wave.shadow_directions.at[i] = uvec4(floatBitsToUint(shadow.ray.direction), medium);
     wave.shadow_lights.at[i] = vec4(shadow.radiance, CAST(float, slot));
 }
 
 KERNEL Ray shadow_ray_load(Wavefront wave, uint i) {
     vec4 origin = wave.shadow_origins.at[i];
-    return ray_make(origin.xyz, wave.shadow_directions.at[i].xyz, 0.0f, origin.w, false);
+    return ray_make(origin.xyz, uintBitsToFloat(wave.shadow_directions.at[i].xyz), 0.0f, origin.w, false);
 }
 
 KERNEL Shadow shadow_load(Wavefront wave, uint i) {
-    float medium = wave.shadow_directions.at[i].w;
-    Shadow shadow = {shadow_ray_load(wave, i), wave.shadow_lights.at[i].xyz, CAST(uint, abs(medium)) - 1u,
-                     medium < 0.0f};
+    uint medium = wave.shadow_directions.at[i].w;
+    Shadow shadow = {shadow_ray_load(wave, i), wave.shadow_lights.at[i].xyz, (medium >> 1u) - 1u, has(medium, 1u)};
     return shadow;
 }
 

@@ -2,8 +2,9 @@
 
 #include "pack/steps.h"
 
-// The flags that trees and acceleration structures hold.
-static const uint32_t TRAVERSAL_FLAGS = MATERIAL_CUTOUT | MATERIAL_CULLED | MATERIAL_CLEAR;
+// The flags that trees and acceleration structures hold, or that decide which solids nest and which textures count.
+static const uint32_t STRUCTURAL_FLAGS =
+    MATERIAL_CUTOUT | MATERIAL_CULLED | MATERIAL_CLEAR | MATERIAL_SOLID | MATERIAL_UNLIT;
 
 // Rounding grows with the distance from the origin. At this many half heights of the picture, a ray's clearance is a
 // quarter of a pixel at 1080p. A voxel's edges must stay sharp however far away the focus is.
@@ -20,7 +21,7 @@ static bool is_origin_too_far(const Packed *packed, const View *view) {
 static void compare_materials(const Material *before, const Material *after, size_t count, Changes *changes) {
     for (size_t i = 0; i < count; i++) {
         uint32_t flags = before[i].flags ^ after[i].flags;
-        changes->everything |= has(flags, TRAVERSAL_FLAGS);
+        changes->everything |= has(flags, STRUCTURAL_FLAGS);
         changes->emitters |=
             has(flags, MATERIAL_EMITS_BACK) || !all(equal(before[i].emission.xyz, after[i].emission.xyz));
     }
@@ -38,6 +39,8 @@ static bool repack_materials(Packed *packed, const firn_scene *scene, Changes *c
     free(packed->textures.at);
     packed->textures = textures;
     for (size_t i = 0; ok && i < packed->volumes.count; i++) ok = pack_volume_materials(packed, scene, i, error);
+    for (uint32_t i = 0; ok && i < packed->nested.count; i++)
+        packed->materials.at[packed->nested.at[i].material].nested = i + 1;
     if (ok) compare_materials(before, packed->materials.at, scene->materials.count, changes);
     for (size_t i = 0; ok && i < packed->geometries.count; i++)
         packed->geometries.at[i].flags = packed->materials.at[packed->geometries.at[i].material].flags;

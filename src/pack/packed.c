@@ -61,8 +61,16 @@ void packed_find_features(Packed *packed) {
     for (size_t i = 0; i < packed->materials.count; i++) {
         const Material *material = &packed->materials.at[i];
         features[FEATURE_CUTOUTS] |= has(material->flags, MATERIAL_CUTOUT);
-        features[FEATURE_GLASS] |= material->transmission > 0;
+        features[FEATURE_GLASS] |= material->transmission > 0 || has(material->flags, MATERIAL_SOLID);
         features[FEATURE_CLEARCOAT] |= material->clearcoat > 0;
+        features[FEATURE_SHEEN] |= max3(material->finish.sheen.xyz) > 0;
+        features[FEATURE_ANISOTROPY] |= material->finish.grain.w > 0;
+        features[FEATURE_IRIDESCENCE] |= material->finish.film.x > 0;
+        features[FEATURE_TRANSLUCENCY] |= material->finish.translucency.w > 0;
+        features[FEATURE_DISPERSION] |= material->dispersion > 0;
+        features[FEATURE_GLOSSINESS] |= has(material->textured, 1u << SLOT_GLOSSINESS);
+        features[FEATURE_UNLIT] |= has(material->flags, MATERIAL_UNLIT);
+        features[FEATURE_NESTING] |= material->nested != 0;
         packed->culls |= has(material->flags, MATERIAL_CULLED);
     }
 }
@@ -76,7 +84,7 @@ Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const
     packed->features[FEATURE_GROUND] = packed_wants_ground(packed, settings);
     pack_origin(&packed->bounds, view, packed->origin);
     if (!pack_materials(packed, scene, error) || !pack_mips(packed, error) || !pack_meshes(packed, scene, error) ||
-        !pack_spheres(packed, scene, error) || !pack_volumes(packed, scene, error) ||
+        !pack_spheres(packed, scene, error) || !pack_nesting(packed, error) || !pack_volumes(packed, scene, error) ||
         !pack_distant_lights(packed, scene, environment, error) || !pack_emitters(packed, scene, error)) {
         packed_free(packed);
         return nullptr;

@@ -26,6 +26,7 @@ enum { MOST_TRIANGLES = 64'000'000, MOST_VERTICES = 128'000'000, MOST_INSTANCES 
     X(uint, cluster_table)                                                                                             \
     X(Material, materials)                                                                                             \
     X(Texture, textures)                                                                                               \
+    X(Nested, nested)                                                                                                  \
     X(Sun, suns)                                                                                                       \
     X(Lamp, lamps)                                                                                                     \
     X(Emitter, emitters)                                                                                               \

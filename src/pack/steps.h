@@ -8,6 +8,7 @@ void pack_origin(const Bounds *bounds, const View *view, double origin[static 3]
 [[nodiscard]] bool pack_mips(Packed *packed, firn_error *error);
 [[nodiscard]] bool pack_meshes(Packed *packed, const firn_scene *scene, firn_error *error);
 [[nodiscard]] bool pack_spheres(Packed *packed, const firn_scene *scene, firn_error *error);
+[[nodiscard]] bool pack_nesting(Packed *packed, firn_error *error);
 [[nodiscard]] bool pack_volumes(Packed *packed, const firn_scene *scene, firn_error *error);
 [[nodiscard]] bool pack_distant_lights(Packed *packed, const firn_scene *scene, const Environment *environment,
                                        firn_error *error);

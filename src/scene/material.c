@@ -37,6 +37,9 @@ firn_material firn_material_default(void) {
         .specular_color = {1, 1, 1},
         .attenuation_color = {1, 1, 1},
         .attenuation_distance = INFINITY,
+        .diffuse_transmission_color = {1, 1, 1},
+        .iridescence_ior = 1.3f,
+        .iridescence_thickness = {100, 400},
         .clearcoat_normal_scale = 1,
         .alpha_cutoff = 0.5f,
     };
@@ -69,6 +72,16 @@ const Parameter MATERIAL_PARAMETERS[] = {
     {FIELD(transmission), 0, 1},
     {FIELD(attenuation_color), 0, 1},
     {FIELD(attenuation_distance), 1e-20f, INFINITY},
+    {FIELD(dispersion), 0, 1e3f},
+    {FIELD(diffuse_transmission), 0, 1},
+    {FIELD(diffuse_transmission_color), 0, 1},
+    {FIELD(anisotropy), 0, 1},
+    {FIELD(anisotropy_rotation), -1e6f, 1e6f},
+    {FIELD(iridescence), 0, 1},
+    {FIELD(iridescence_ior), 1, 1e3f},
+    {FIELD(iridescence_thickness), 0, 1e6f},
+    {FIELD(sheen_color), 0, 1},
+    {FIELD(sheen_roughness), 0, 1},
     {FIELD(clearcoat), 0, 1},
     {FIELD(clearcoat_roughness), 0, 1},
     {FIELD(clearcoat_normal_scale), -1e6f, 1e6f},
@@ -76,6 +89,7 @@ const Parameter MATERIAL_PARAMETERS[] = {
     {FIELD(alpha_mode), .choices = (const char *const[]){"opaque", "mask", "blend", nullptr}},
     {FIELD(double_sided)},
     {FIELD(volume)},
+    {FIELD(unlit)},
     {},
 #undef FIELD
 };
@@ -91,6 +105,14 @@ const char *const TEXTURE_SLOT_NAMES[] = {
     [FIRN_TEXTURE_CLEARCOAT] = "clearcoat",
     [FIRN_TEXTURE_CLEARCOAT_ROUGHNESS] = "clearcoat_roughness",
     [FIRN_TEXTURE_CLEARCOAT_NORMAL] = "clearcoat_normal",
+    [FIRN_TEXTURE_SHEEN_COLOR] = "sheen_color",
+    [FIRN_TEXTURE_SHEEN_ROUGHNESS] = "sheen_roughness",
+    [FIRN_TEXTURE_ANISOTROPY] = "anisotropy",
+    [FIRN_TEXTURE_IRIDESCENCE] = "iridescence",
+    [FIRN_TEXTURE_IRIDESCENCE_THICKNESS] = "iridescence_thickness",
+    [FIRN_TEXTURE_DIFFUSE_TRANSMISSION] = "diffuse_transmission",
+    [FIRN_TEXTURE_DIFFUSE_TRANSMISSION_COLOR] = "diffuse_transmission_color",
+    [FIRN_TEXTURE_GLOSSINESS] = "glossiness",
     nullptr,
 };
 static_assert(COUNT_OF(TEXTURE_SLOT_NAMES) == FIRN_TEXTURE_SLOT_COUNT + 1, "every texture slot needs a name");
@@ -173,7 +195,8 @@ bool firn_scene_set_material(firn_scene *scene, firn_material_id id, const firn_
     }
     firn_material *held = &scene->materials.at[id.id - 1];
     scene->replaced.materials++;
-    scene->replaced.structure += !textured_alike(held, &changed);
+    scene->replaced.structure +=
+        !textured_alike(held, &changed) || !tangents_source(held) != !tangents_source(&changed);
     *held = changed;
     return true;
 }

@@ -164,10 +164,16 @@ static bool has_tangents(const firn_primitive *primitive) {
     return false;
 }
 
+const firn_texture_use *tangents_source(const firn_material *material) {
+    const firn_texture_use *slots = material->textures;
+    if (slots[FIRN_TEXTURE_NORMAL].texture.id) return &slots[FIRN_TEXTURE_NORMAL];
+    if (slots[FIRN_TEXTURE_CLEARCOAT_NORMAL].texture.id) return &slots[FIRN_TEXTURE_CLEARCOAT_NORMAL];
+    return material->anisotropy > 0 ? &slots[FIRN_TEXTURE_ANISOTROPY] : nullptr;
+}
+
 bool tangents_complete(firn_primitive *primitive, const firn_material *material, firn_error *error) {
-    const firn_texture_use *map = &material->textures[FIRN_TEXTURE_NORMAL];
-    if (!map->texture.id) map = &material->textures[FIRN_TEXTURE_CLEARCOAT_NORMAL];
-    if (!map->texture.id || !primitive->normals || has_tangents(primitive)) return true;
+    const firn_texture_use *map = tangents_source(material);
+    if (!map || !primitive->normals || has_tangents(primitive)) return true;
 
     const float *uvs = primitive->uvs[map->uv_set];
     Face *faces = nullptr;

@@ -111,6 +111,15 @@ TEST(blenders_materials_get_their_parameters_back) {
     firn_scene_free(scene);
 }
 
+TEST(the_layers_of_a_pbr_mtl_file_are_read) {
+    firn_scene *scene = load_material("newmtl m\nPs 0.25\nPcr 0.125\naniso 0.75\n");
+    const firn_material *material = shown_material(scene);
+    assert_true(material->sheen_color[0] == 0.25f && material->sheen_color[2] == 0.25f);
+    assert_near(material->clearcoat_roughness, 0.125, 0);
+    assert_near(material->anisotropy, 0.75, 0);
+    firn_scene_free(scene);
+}
+
 TEST(separate_maps_are_merged_into_the_channels_that_gltf_gives_them) {
     static const char *const NAMES[] = {"material/d.png", "material/r.png", "material/m.png"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
@@ -257,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_byte_order_mark_crlf_and_any_name_change_nothing),
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(blenders_materials_get_their_parameters_back),
+        cmocka_unit_test(the_layers_of_a_pbr_mtl_file_are_read),
         cmocka_unit_test(separate_maps_are_merged_into_the_channels_that_gltf_gives_them),
         cmocka_unit_test(a_bare_stl_is_matt_grey_from_both_sides_and_stands_on_z),
         cmocka_unit_test(a_point_cloud_shows_its_colours),

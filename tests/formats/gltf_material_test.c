@@ -56,6 +56,44 @@ TEST(every_factor_reaches_its_parameter) {
     firn_scene_free(scene);
 }
 
+static firn_material material_with(const char *extensions) {
+    Model model = textured_quad();
+    model_set(&model, "materials/0/pbrMetallicRoughness/roughnessFactor", "0.125");
+    model_set(&model, "materials/0/extensions", "%s", extensions);
+    firn_scene *scene = model_load(&model);
+    firn_material material = scene->materials.at[0];
+    firn_scene_free(scene);
+    return material;
+}
+
+TEST(every_factor_of_a_layer_reaches_its_parameter) {
+    firn_material m = material_with(
+        "{'KHR_materials_sheen': {'sheenColorFactor': [0,0,0.1], 'sheenRoughnessFactor': 0.2},"
+        " 'KHR_materials_anisotropy': {'anisotropyStrength': 0.3, 'anisotropyRotation': 4},"
+        " 'KHR_materials_iridescence': {'iridescenceFactor': 0.5, 'iridescenceIor': 6,"
+        "                               'iridescenceThicknessMinimum': 70, 'iridescenceThicknessMaximum': 800},"
+        " 'KHR_materials_diffuse_transmission': {'diffuseTransmissionFactor': 0.9,"
+        "                                        'diffuseTransmissionColorFactor': [1,1,0.25]},"
+        " 'KHR_materials_dispersion': {'dispersion': 2}}");
+    assert_true(m.sheen_color[2] == 0.1f && m.sheen_roughness == 0.2f && m.anisotropy == 0.3f);
+    assert_true(m.anisotropy_rotation == 4 && m.iridescence == 0.5f && m.iridescence_ior == 6);
+    assert_true(m.iridescence_thickness[0] == 70 && m.iridescence_thickness[1] == 800 && m.dispersion == 2);
+    assert_true(m.diffuse_transmission == 0.9f && m.diffuse_transmission_color[2] == 0.25f && !m.unlit);
+}
+
+TEST(the_unlit_and_the_glossiness_model_replace_their_fallback) {
+    firn_material m = material_with("{'KHR_materials_unlit': {}}");
+    assert_true(m.unlit && m.textures[FIRN_TEXTURE_BASE_COLOR].texture.id == 1);
+    m = material_with("{'KHR_materials_pbrSpecularGlossiness': {'diffuseFactor': [1,1,1,0.1], 'glossinessFactor': 0.75,"
+                      " 'specularFactor': [1,1,0.3], 'specularGlossinessTexture': {'index': 0}}}");
+    assert_true(m.metallic == 0 && m.ior == 0 && m.roughness == 0.25f);
+    assert_true(m.base_color[3] == 0.1f && m.specular_color[2] == 0.3f);
+    for (int i = 0; i < FIRN_TEXTURE_SLOT_COUNT; i++)
+        assert_int_equal(m.textures[i].texture.id, i == FIRN_TEXTURE_SPECULAR_COLOR || i == FIRN_TEXTURE_GLOSSINESS);
+    m = material_with("{'KHR_materials_pbrSpecularGlossiness': {'diffuseTexture': {'index': 0}}}");
+    assert_true(m.roughness == 0 && m.textures[FIRN_TEXTURE_BASE_COLOR].texture.id == 1);
+}
+
 TEST(every_texture_reaches_its_slot_and_no_other) {
     static const char *const PATHS[FIRN_TEXTURE_SLOT_COUNT] = {
         [FIRN_TEXTURE_BASE_COLOR] = "pbrMetallicRoughness/baseColorTexture",
@@ -68,6 +106,15 @@ TEST(every_texture_reaches_its_slot_and_no_other) {
         [FIRN_TEXTURE_CLEARCOAT] = "extensions/KHR_materials_clearcoat/clearcoatTexture",
         [FIRN_TEXTURE_CLEARCOAT_ROUGHNESS] = "extensions/KHR_materials_clearcoat/clearcoatRoughnessTexture",
         [FIRN_TEXTURE_CLEARCOAT_NORMAL] = "extensions/KHR_materials_clearcoat/clearcoatNormalTexture",
+        [FIRN_TEXTURE_SHEEN_COLOR] = "extensions/KHR_materials_sheen/sheenColorTexture",
+        [FIRN_TEXTURE_SHEEN_ROUGHNESS] = "extensions/KHR_materials_sheen/sheenRoughnessTexture",
+        [FIRN_TEXTURE_ANISOTROPY] = "extensions/KHR_materials_anisotropy/anisotropyTexture",
+        [FIRN_TEXTURE_IRIDESCENCE] = "extensions/KHR_materials_iridescence/iridescenceTexture",
+        [FIRN_TEXTURE_IRIDESCENCE_THICKNESS] = "extensions/KHR_materials_iridescence/iridescenceThicknessTexture",
+        [FIRN_TEXTURE_DIFFUSE_TRANSMISSION] =
+            "extensions/KHR_materials_diffuse_transmission/diffuseTransmissionTexture",
+        [FIRN_TEXTURE_DIFFUSE_TRANSMISSION_COLOR] =
+            "extensions/KHR_materials_diffuse_transmission/diffuseTransmissionColorTexture",
     };
     for (int slot = 0; slot < FIRN_TEXTURE_SLOT_COUNT && PATHS[slot]; slot++) {
         Model model = textured_quad();
@@ -179,6 +226,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_material_has_the_specifications_defaults),
         cmocka_unit_test(every_factor_reaches_its_parameter),
+        cmocka_unit_test(every_factor_of_a_layer_reaches_its_parameter),
+        cmocka_unit_test(the_unlit_and_the_glossiness_model_replace_their_fallback),
         cmocka_unit_test(every_texture_reaches_its_slot_and_no_other),
         cmocka_unit_test(a_texture_has_its_sampler_its_transform_and_the_uv_set_that_the_transform_names),
         cmocka_unit_test(any_two_uv_sets_work_and_a_third_is_reported),

@@ -83,12 +83,42 @@ TEST(rough_glass_draws_by_its_pdf_from_both_sides) {
     check_material(rigs_scene(), solid_glass(0.9f), BOTH_SIDES);
 }
 
+TEST(sheen_draws_by_its_pdf) {
+    firn_material material = plastic(0.5f);
+    floats_store(material.sheen_color, xyz(0.4, 1, 0.7));
+    material.sheen_roughness = 0.6f;
+    check_material(rigs_scene(), material, OUTSIDE);
+}
+
+TEST(a_grain_draws_by_its_pdf) {
+    firn_material materials[] = {metal(0.1f), metal(0.6f), thin_glass(0.3f)};
+    for (size_t i = 0; i < COUNT_OF(materials); i++) {
+        materials[i].anisotropy = i == 0 ? 0.3f : 0.9f;
+        materials[i].anisotropy_rotation = (float)i;
+        check_material(rigs_scene(), materials[i], OUTSIDE);
+    }
+}
+
+TEST(diffuse_transmission_draws_by_its_pdf) {
+    firn_material material = plastic(0.4f);
+    material.diffuse_transmission = 0.3f;
+    check_material(rigs_scene(), material, OUTSIDE);
+}
+
+TEST(glass_under_a_film_draws_by_its_pdf) {
+    firn_material material = solid_glass(0.4f);
+    material.iridescence = 1;
+    material.iridescence_ior = 2.4f;
+    check_material(rigs_scene(), material, BOTH_SIDES);
+}
+
 TEST(all_lobes_at_once_under_a_tilted_coat_draw_by_their_pdf) {
     firn_scene *scene = rigs_scene();
     firn_material material = solid_glass(0.6f);
     floats_store(material.base_color, xyz(0.2, 0.5, 0.3));
     material.metallic = 0.3f;
-    material.transmission = 0.5f;
+    material.transmission = material.diffuse_transmission = material.anisotropy = material.iridescence = 0.5f;
+    material.sheen_color[0] = material.sheen_roughness = 0.7f;
     material.clearcoat = 1;
     material.clearcoat_roughness = 0.2f;
     material.textures[FIRN_TEXTURE_CLEARCOAT_NORMAL] = add_texture(scene, 1, 1, (uint8_t[]){170, 100, 240, 255});
@@ -97,7 +127,8 @@ TEST(all_lobes_at_once_under_a_tilted_coat_draw_by_their_pdf) {
 
 SUITE(BSDF_TESTS, RIG_TEST(ggx_draws_the_normals_that_the_viewer_sees), RIG_TEST(a_metal_draws_by_its_pdf),
       RIG_TEST(plastic_draws_by_its_pdf_which_leaves_out_a_smooth_varnish),
-      RIG_TEST(rough_glass_draws_by_its_pdf_from_both_sides),
-      RIG_TEST(all_lobes_at_once_under_a_tilted_coat_draw_by_their_pdf));
+      RIG_TEST(rough_glass_draws_by_its_pdf_from_both_sides), RIG_TEST(sheen_draws_by_its_pdf),
+      RIG_TEST(a_grain_draws_by_its_pdf), RIG_TEST(diffuse_transmission_draws_by_its_pdf),
+      RIG_TEST(glass_under_a_film_draws_by_its_pdf), RIG_TEST(all_lobes_at_once_under_a_tilted_coat_draw_by_their_pdf));
 
 int main(void) { return rigs_run_on_cpu(&BSDF_TESTS); }

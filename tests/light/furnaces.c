@@ -23,7 +23,30 @@ static firn_material all_layers(float roughness) {
     return material;
 }
 
-static firn_material (*const KINDS[])(float) = {metal, plastic, coated, thin_glass, solid_glass, all_layers};
+static firn_material velvet(float roughness) {
+    firn_material material = plastic(0.5f);
+    floats_store(material.sheen_color, grey(1));
+    material.sheen_roughness = roughness;
+    return material;
+}
+
+static firn_material brushed(float roughness) {
+    firn_material material = metal(roughness);
+    material.anisotropy = 0.8f;
+    return material;
+}
+
+static firn_material filmed_wax(float roughness) {
+    firn_material material = solid_glass(roughness);
+    material.transmission = material.diffuse_transmission = 0.8f;
+    material.iridescence = 1;
+    material.iridescence_ior = 2;
+    material.ior = 1.15f;
+    return material;
+}
+
+static firn_material (*const KINDS[])(float) = {metal,      plastic, coated,  thin_glass, solid_glass,
+                                                all_layers, velvet,  brushed, filmed_wax};
 
 typedef void Adder(firn_scene *scene, firn_material material, dvec3 center);
 

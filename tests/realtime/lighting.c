@@ -119,7 +119,34 @@ TEST(what_lies_behind_glass_has_its_shadows) {
     for (uint32_t x = 0; x < SIDE; x++) assert_near(column_mean(image, x), x < SIDE / 2 ? 0 : 0.96 * 0.96, 1e-4);
 }
 
-SUITE(LIGHTING_TESTS, RIG_TEST(each_light_gives_ambient_plus_visibility_times_the_rest),
+// The blocker under the leaf hides the sun from all x below zero.
+TEST(a_leaf_is_lit_and_shaded_from_behind) {
+    firn_material leaf = matte(grey(1));
+    leaf.diffuse_transmission = 0.25f;
+    firn_scene *scene = rigs_scene();
+    add_quad(scene, leaf, ground(grey(0), 4));
+    add_quad(scene, matte(grey(0)), roof(0, -1));
+    add_sun(scene, xyz(0, -1, 0), grey(M_PI));
+    const firn_image *image = RENDER(scene, FROM_ABOVE "--light-radius 0 --env 0,5,0 --ao-radius 0");
+    for (uint32_t x = 0; x < SIDE; x++)
+        assert_color(pixel_at(image, x, 7), grey(pixel_centre(x) > 0 ? 0.25 : 0) + xyz(0, 5, 0), 1e-5);
+}
+
+TEST(white_layers_vanish_in_a_white_furnace_and_an_unlit_surface_shows_its_colour) {
+    firn_material material = metal(0.3f);
+    material.metallic = material.anisotropy = material.iridescence = material.sheen_roughness = 0.5f;
+    floats_store(material.sheen_color, grey(1));
+    for (int unlit = 0; unlit < 2; unlit++) {
+        firn_scene *scene = rigs_scene();
+        material.unlit = unlit;
+        add_sphere(scene, material, grey(0), 2.9);
+        assert_flat(RENDER(scene, FROM_ABOVE "--env 3,3,3 --ao-radius 0"), grey(unlit ? 1 : 3), 0.002);
+    }
+}
+
+SUITE(LIGHTING_TESTS, RIG_TEST(a_leaf_is_lit_and_shaded_from_behind),
+      RIG_TEST(white_layers_vanish_in_a_white_furnace_and_an_unlit_surface_shows_its_colour),
+      RIG_TEST(each_light_gives_ambient_plus_visibility_times_the_rest),
       RIG_TEST(no_ray_goes_to_a_light_behind_or_out_of_range),
       RIG_TEST(a_thousand_lamps_cost_one_ray_and_give_their_sum), RIG_TEST(suns_beyond_the_key_lights_count_too),
       RIG_TEST(a_glowing_panel_lights_the_floor), RIG_TEST(a_room_is_filled_with_its_glow_spread_over_its_walls),

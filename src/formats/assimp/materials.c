@@ -112,8 +112,18 @@ static void read_finish(Source source, firn_material *material) {
         material->volume = true;
     }
     material->metallic = read_number(source, AI_MATKEY_METALLIC_FACTOR, material->metallic);
+}
+
+// Those of the PBR extension to MTL.
+static void read_layers(Source source, firn_material *material) {
     material->clearcoat = read_number(source, AI_MATKEY_CLEARCOAT_FACTOR, 0);
     material->clearcoat_roughness = read_number(source, AI_MATKEY_CLEARCOAT_ROUGHNESS_FACTOR, 0);
+    material->anisotropy = read_number(source, AI_MATKEY_ANISOTROPY_FACTOR, 0);
+    read_floats(source, AI_MATKEY_SHEEN_COLOR_FACTOR, material->sheen_color, 3);
+    // A single number comes as red alone.
+    float *sheen = material->sheen_color;
+    if (sheen[GREEN] + sheen[BLUE] == 0) sheen[GREEN] = sheen[BLUE] = sheen[RED];
+    material->sheen_roughness = read_number(source, AI_MATKEY_SHEEN_ROUGHNESS_FACTOR, 0.5f);
 }
 
 // Importers make one up for a file that has none.
@@ -133,6 +143,7 @@ static void read_parameters(Source source, firn_material *material) {
     material->base_color[ALPHA] = opacity > 0 ? opacity : 1;
     read_floats(source, AI_MATKEY_COLOR_EMISSIVE, material->emission, 3);
     read_finish(source, material);
+    read_layers(source, material);
     if (material->base_color[ALPHA] < 1) material->alpha_mode = FIRN_ALPHA_BLEND;
 }
 

@@ -173,6 +173,11 @@ GltfItem gltf_texture_image(Gltf *gltf, const json_t *texture);
 
 // ---- The stages, in order, each in the file of its name. One marks what the next ones must read.
 
+// Fills a slot from the member `key`, and returns that reference, which may hold more.
+const json_t *gltf_read_texture(Gltf *gltf, const json_t *object, const char *key, GltfMaterial *material,
+                                firn_texture_slot slot);
+void gltf_read_surface(Gltf *gltf, const json_t *json, GltfMaterial *material);
+
 [[nodiscard]] bool gltf_place_nodes(Gltf *gltf);
 [[nodiscard]] bool gltf_read_animations(Gltf *gltf);
 [[nodiscard]] bool gltf_read_materials(Gltf *gltf);

@@ -35,9 +35,20 @@ KERNEL vec3 environment_reflection(vec3 normal, vec3 view, float roughness) {
     return environment_radiance(mix(reflect(-view, normal), normal, square(roughness)), roughness);
 }
 
+// Turning the normal toward the viewer about the grooves draws reflections out across them (McAuley 2015, "Rendering
+// the World of Far Cry 4").
+KERNEL vec3 grain_normal(Frame frame, Look look, vec3 view) {
+    if (look_anisotropy(look) == 0.0f) return frame.z;
+    float straight = square(square(1.0f - look_anisotropy(look) * (1.0f - look.roughness)));
+    return normalize(mix(normalize_or(view - frame.y * dot(view, frame.y), frame.z), frame.z, straight));
+}
+
 KERNEL vec3 environment_light(Bsdf bsdf, Look look, vec3 view) {
-    vec3 light = bsdf.diffuse * environment_radiance(bsdf.frame.z, 1.0f);
-    vec3 glossy = max(bsdf.albedo - bsdf.diffuse, vec3(0.0f));
+    vec3 soft = bsdf.diffuse;
+    if (bsdf.sheen_odds > 0.0f) soft += bsdf.sheen.xyz * sheen_albedo(bsdf.view.z, bsdf.sheen.w);
+    vec3 light = soft * environment_radiance(bsdf.frame.z, 1.0f);
+    if (bsdf.translucent_odds > 0.0f) light += bsdf.translucent * environment_radiance(-bsdf.frame.z, 1.0f);
+    vec3 glossy = max(bsdf.albedo - soft - bsdf.translucent, vec3(0.0f));
     if (HAS_CLEARCOAT && look.clearcoat > 0.0f) {
         vec2 albedo = reflection_albedo(dot(bsdf.coat_normal, bsdf.view), look.clearcoat_roughness);
         vec3 coat = min(gloss_albedo(bsdf.coat, albedo), glossy);
@@ -45,7 +56,7 @@ KERNEL vec3 environment_light(Bsdf bsdf, Look look, vec3 view) {
             coat * environment_reflection(out_of_frame(bsdf.frame, bsdf.coat_normal), view, look.clearcoat_roughness);
         glossy -= coat;
     }
-    return light + glossy * environment_reflection(bsdf.frame.z, view, look.roughness);
+    return light + glossy * environment_reflection(grain_normal(bsdf.frame, look, view), view, look.roughness);
 }
 
 #endif

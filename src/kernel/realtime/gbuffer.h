@@ -26,14 +26,19 @@ KERNEL vec3 environment_throughput(Path path) {
 // Sampled light is filtered without the surface's colour, which keeps textures sharp.
 KERNEL vec3 sampled_tint(uint pixel) { return max(realtime.guides.at[pixel].albedo.xyz, vec3(0.01f)); }
 
-KERNEL void light_by_keys(uint pixel, Bsdf bsdf, vec3 position, vec3 throughput) {
+// How far a shadow ray must start behind the pixel's place to reach a light that shines through. Zero where none does.
+KERNEL float stop_depth(Stop stop) { return stop.bsdf.translucent_odds > 0.0f ? 2.0f * stop.surface.clearance : 0.0f; }
+
+KERNEL void light_by_keys(uint pixel, Stop stop, vec3 position, vec3 throughput) {
+    Bsdf bsdf = stop.bsdf;
+    float through = stop_depth(stop);
     for (uint key = 0u; key < key_count(); key++) {
         LightSample light = key_light(key, position);
         vec3 local = into_frame(bsdf.frame, light.direction);
         vec3 response = vec3(0.0f);
-        if (local.z > 0.0f)
-            response = max(throughput * bsdf_evaluate(bsdf, local).value, vec3(LEAST_KEY_SHARE * local.z));
-        realtime.key_lights[key].at[pixel] = vec4(response * light.radiance, 0.0f);
+        if (local.z > 0.0f || through > 0.0f)
+            response = max(throughput * bsdf_evaluate(bsdf, local).value, vec3(LEAST_KEY_SHARE * abs(local.z)));
+        realtime.key_lights[key].at[pixel] = vec4(response * light.radiance, through);
     }
     if (key_count() > 0u) realtime.arrived[ARRIVED_KEYS].at[pixel] = vec4(0.0f);
 }
@@ -43,14 +48,14 @@ KERNEL Shadow light_by_sample(uint pixel, Stop stop, vec3 throughput, Randoms u)
     Receiver receiver = stop_receiver(stop);
     vec2 u_point = vec2(u.x.y, u.y.y);
     LightSample light = other_light(receiver, u_point, u.y.z);
-    stop.bsdf.gloss.alpha = max(stop.bsdf.gloss.alpha, LEAST_SAMPLED_ALPHA);
-    stop.bsdf.coat.alpha = max(stop.bsdf.coat.alpha, LEAST_SAMPLED_ALPHA);
+    stop.bsdf.gloss.alpha = max(stop.bsdf.gloss.alpha, vec2(LEAST_SAMPLED_ALPHA));
+    stop.bsdf.coat.alpha = max(stop.bsdf.coat.alpha, vec2(LEAST_SAMPLED_ALPHA));
     vec3 response = bsdf_evaluate(stop.bsdf, into_frame(stop.bsdf.frame, light.direction)).value;
     vec3 radiance = throughput * response * light.radiance / (light.pdf * sampled_tint(pixel));
     if (!is_finite(sum3(radiance))) radiance = vec3(0.0f);
     realtime.arrived[ARRIVED_SAMPLED].at[pixel] = vec4(radiance * realtime.settings.ambient, 0.0f);
     return shadow_toward(light_softened(light, receiver.position, u_point), receiver.position, stop.facing,
-                         radiance * (1.0f - realtime.settings.ambient));
+                         stop_depth(stop), radiance * (1.0f - realtime.settings.ambient));
 }
 
 KERNEL void gbuffer_settle(uint pixel, Path path, Stop stop, Look look) {
@@ -63,7 +68,7 @@ KERNEL void gbuffer_settle(uint pixel, Path path, Stop stop, Look look) {
     vec3 sky_light = environment_throughput(path) * environment_light(stop.bsdf, look, -path.ray.direction);
     realtime.sky_light.at[pixel] = uvec4(floatBitsToUint(sky_light), pack_direction(stop.facing));
     if (realtime.occludes != 0u) realtime.arrived[ARRIVED_SKY].at[pixel] = vec4(0.0f);
-    light_by_keys(pixel, stop.bsdf, place.position, path.throughput);
+    light_by_keys(pixel, stop, place.position, path.throughput);
 }
 
 // Sends the path on, and returns the light that glass reflects, which is the environment's.
@@ -78,7 +83,7 @@ KERNEL vec3 gbuffer_follow(INOUT(Path, path), Stop stop, Look look, vec2 u) {
     }
     if (drawn.transmits) {
         vec3 fresnel = glass_fresnel(bsdf.glass, bsdf.view.z);
-        drawn.scatter.weight = look.color * ((1.0f - max3(fresnel)) / square(bsdf.glass.eta));
+        drawn.scatter.weight = glass_passes(bsdf.glass, fresnel);
         reflected = environment_throughput(path[0]) * fresnel *
                     environment_reflection(bsdf.frame.z, -path[0].ray.direction, look.roughness);
     }
@@ -137,6 +142,7 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     Material material = world.materials.at[surface.material];
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
+    surface = surface_among(surface, material, from_front, path[0].medium);
     path_cross_medium(path, surface, material, from_front, hit.t);
     tally[0].radiance += path[0].throughput * surface_emission(surface, material, view);
 
@@ -144,9 +150,13 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     Look look = look_decided(surface_look(surface, material, from_front), u.x.z);
     if (HAS_GROUND && has(material.flags, MATERIAL_GROUND))
         look = ground_look(surface, material, sky_radiance(sky_coordinates(-view)));
+    if (is_unlit(material)) {
+        tally[0].radiance += path[0].throughput * look.color;
+        look = look_blank(look.normal, false);
+    }
     Stop stop = stop_make(path[0], surface, material, look, from_front);
     bool spent = path[0].bounces >= realtime.follows;
-    if (look.transmission > 0.0f || (is_mirror(look.metallic, look.roughness) && !spent)) {
+    if (look.transmission > 0.0f || (is_mirror(look.metallic, max(look.roughness, look_anisotropy(look))) && !spent)) {
         tally[0].radiance += gbuffer_follow(path, stop, look, vec2(u.x.x, u.y.x));
         path[0].alive = !spent;
     } else {

@@ -46,10 +46,12 @@ KERNEL LightSample light_softened(LightSample light, vec3 from, vec2 u) {
     return light;
 }
 
-// A light behind the true surface is hidden without a ray.
-KERNEL Shadow shadow_toward(LightSample light, vec3 from, vec3 facing, vec3 radiance) {
-    Ray ray = light_ray(light, from);
-    Shadow shadow = {ray, dot(facing, ray.direction) > 0.0f ? radiance : vec3(0.0f), NONE, light.crosses_solids};
+// A light behind the true surface is hidden without a ray, unless the surface is translucent and so has a `depth`.
+KERNEL Shadow shadow_toward(LightSample light, vec3 from, vec3 facing, float depth, vec3 radiance) {
+    bool through = HAS_TRANSLUCENCY && depth > 0.0f && dot(facing, light.direction) < 0.0f;
+    Ray ray = light_ray(light, through ? from - depth * facing : from);
+    Shadow shadow = {ray, through || dot(facing, ray.direction) > 0.0f ? radiance : vec3(0.0f), NONE,
+                     light.crosses_solids};
     return shadow;
 }
 
@@ -66,8 +68,8 @@ KERNEL Shadow key_ray(uvec2 pixel, Place place, vec3 facing, uint key, uint turn
     uint samples = realtime.settings.shadow_samples;
     Randoms u = sampler_draw(sampler_for(pixel, realtime.frame * samples + turn), STEP_KEY_LIGHTS);
     LightSample light = light_softened(key_light(key, place.position), place.position, vec2(u.x[key], u.y[key]));
-    vec3 radiance = realtime.key_lights[key].at[pixel_index(pixel)].xyz / CAST(float, samples);
-    return shadow_toward(light, place.position, facing, radiance);
+    vec4 asked = realtime.key_lights[key].at[pixel_index(pixel)];
+    return shadow_toward(light, place.position, facing, asked.w, asked.xyz / CAST(float, samples));
 }
 
 // Ray `number` of a pixel that shows a surface. Its light belongs in the image ray_image(number).
