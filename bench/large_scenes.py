@@ -108,8 +108,10 @@ def png(side: int) -> bytes:
 
 def textures(glb: Glb, count: int) -> None:
     """The images share their bytes, to keep the file small, but each is decoded and stored."""
-    view = glb.view(png(4096))
+    glb.view(png(4096))
+    shared = glb.document["bufferViews"][0]
     for i in range(count):
+        view = glb.add("bufferViews", shared)
         texture = glb.add("textures", {"source": glb.add("images", {"bufferView": view, "mimeType": "image/png"})})
         mesh = glb.hills(8, {"baseColorTexture": {"index": texture}})
         glb.add("nodes", {"mesh": mesh, "translation": [i % 20, 0, i // 20]})

@@ -1,3 +1,5 @@
+find_package(embree 4 REQUIRED GLOBAL)
+target_link_libraries(firn PRIVATE embree)
 firn_add_sources()
 
 # Kernels pass structs by value, as GLSL must, which costs nothing once they are inlined.

@@ -4,7 +4,7 @@
 // other mesh, and last one user geometry for all shapes.
 #pragma once
 
-#include "pack/embree.h"
+#include "cpu/embree.h"
 #include "pack/packed.h"
 
 [[nodiscard]] RTCScene embree_scene_create(RTCDevice device, const Packed *packed, firn_error *error);

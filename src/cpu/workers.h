@@ -1,8 +1,8 @@
 // The kernels, run over all cores. workers.c is compiled once for each instruction set.
 #pragma once
 
+#include "cpu/embree.h"
 #include "pack/device.h"
-#include "pack/embree.h"
 #include "pack/realtime.h"
 
 typedef struct {

@@ -7,6 +7,8 @@ typedef struct {
     vec3 low, high;
 } Box;
 
+static inline vec3 vec3_load(const float v[static 3]) { return vec3(v[0], v[1], v[2]); }
+
 static inline Box box_empty(void) { return (Box){vec3(FAR), vec3(-FAR)}; }
 static inline Box box_join(Box a, Box b) { return (Box){min(a.low, b.low), max(a.high, b.high)}; }
 static inline Box box_with(Box box, vec3 point) { return box_join(box, (Box){point, point}); }

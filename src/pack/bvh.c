@@ -7,29 +7,28 @@
 // the root's does.
 enum { OUTLINE_LEVELS = 4 };
 
-// Small meshes are built side by side, a thread each, in rounds of this many. A large one has all threads to itself.
-enum { ROUND_MESHES = 256, SMALL_MESH = 4096 };
+// Meshes are built side by side, in rounds of about this many triangles, which bounds the memory for binary trees.
+enum { ROUND_MESHES = 512, ROUND_TRIANGLES = 1 << 20 };
 
-static Box outline_moved(const BinaryNode *node, Affine map, int levels) {
-    if (levels == 0 || !node->children[0]) return box_moved(node->box, map);
-    return box_join(outline_moved(node->children[0], map, levels - 1),
-                    outline_moved(node->children[1], map, levels - 1));
+static Box outline_moved(const BinaryTree *tree, Subtree part, Affine map, int levels) {
+    if (levels == 0 || part.count == 1) return box_moved(subtree_box(tree, part), map);
+    return box_join(outline_moved(tree, tree->nodes[part.index].sides[0], map, levels - 1),
+                    outline_moved(tree, tree->nodes[part.index].sides[1], map, levels - 1));
 }
 
-static void find_instance_boxes(Packed *packed, Range instances, const BinaryNode *root) {
+static void find_instance_boxes(Packed *packed, Range instances, const BinaryTree *tree) {
 #pragma omp taskloop grainsize(1024)
     for (uint32_t i = instances.first; i < instances.first + instances.count; i++)
-        packed->top.boxes[i] = outline_moved(root, packed->instances.at[i].to_world, OUTLINE_LEVELS);
+        packed->top.boxes[i] = outline_moved(tree, tree->root, packed->instances.at[i].to_world, OUTLINE_LEVELS);
 }
 
-static bool build_binary_trees(const Packed *packed, RTCDevice embree, Range meshes, BinaryTree *trees,
-                               firn_error *error) {
+static bool build_binary_trees(const Packed *packed, Range meshes, BinaryTree *trees, firn_error *error) {
     bool ok = true;
-#pragma omp parallel for schedule(dynamic) if (meshes.count > 1)
+#pragma omp parallel for schedule(dynamic)
     for (uint32_t i = 0; i < meshes.count; i++) {
         Range triangles = packed->meshes.at[meshes.first + i].triangles;
         firn_error own;
-        if (triangles.count == 0 || binary_tree_over_triangles(embree, packed, triangles, &trees[i], &own)) continue;
+        if (triangles.count == 0 || binary_tree_over_triangles(packed, triangles, &trees[i], &own)) continue;
 #pragma omp critical
         ok = error_set(error, "%s", own.message);
     }
@@ -40,19 +39,19 @@ static void collapse_meshes(Packed *packed, Range meshes, const BinaryTree *tree
     uint32_t depth = packed->top.depth_below;
 #pragma omp parallel for schedule(dynamic) reduction(max : depth)
     for (uint32_t i = 0; i < meshes.count; i++) {
-        if (!trees[i].root) continue;
-        depth =
-            max(depth, wide_tree_collapse(packed, trees[i].root, packed->top.mesh_roots[meshes.first + i], nullptr));
-        find_instance_boxes(packed, packed->meshes.at[meshes.first + i].instances, trees[i].root);
+        if (trees[i].root.count == 0) continue;
+        uint32_t mesh = meshes.first + i;
+        depth = max(depth, wide_tree_collapse(packed, &trees[i], trees[i].root, packed->top.mesh_roots[mesh], nullptr));
+        find_instance_boxes(packed, packed->meshes.at[mesh].instances, &trees[i]);
     }
     packed->top.depth_below = depth;
 }
 
-static bool build_round(Packed *packed, RTCDevice embree, Range meshes, firn_error *error) {
+static bool build_round(Packed *packed, Range meshes, firn_error *error) {
     BinaryTree trees[ROUND_MESHES] = {};
-    bool ok = build_binary_trees(packed, embree, meshes, trees, error);
+    bool ok = build_binary_trees(packed, meshes, trees, error);
     size_t items = 0;
-    for (uint32_t i = 0; i < meshes.count; i++) items += trees[i].root ? trees[i].root->item_count : 0;
+    for (uint32_t i = 0; i < meshes.count; i++) items += trees[i].root.count;
     ok = ok && wide_tree_reserve(packed, items, true, error);
     if (ok) collapse_meshes(packed, meshes, trees);
     for (uint32_t i = 0; i < meshes.count; i++) binary_tree_free(&trees[i]);
@@ -60,15 +59,15 @@ static bool build_round(Packed *packed, RTCDevice embree, Range meshes, firn_err
 }
 
 static Range round_from(const Packed *packed, uint32_t first) {
-    uint32_t end = first;
-    while (end < packed->meshes.count && end - first < ROUND_MESHES &&
-           packed->meshes.at[end].triangles.count <= SMALL_MESH)
-        end++;
-    return (Range){first, max(end - first, 1u)};
+    Range round = {first, 0};
+    for (uint32_t triangles = 0;
+         first + round.count < packed->meshes.count && round.count < ROUND_MESHES && triangles < ROUND_TRIANGLES;)
+        triangles += packed->meshes.at[first + round.count++].triangles.count;
+    return round;
 }
 
 // Node 0 is the root of all. With two levels, the meshes' roots follow it.
-static bool build_meshes(Packed *packed, RTCDevice embree, firn_error *error) {
+static bool build_meshes(Packed *packed, firn_error *error) {
     uint32_t count = (uint32_t)packed->meshes.count, first_root = packed->features[FEATURE_INSTANCES];
     if (!ALLOCATE(packed->top.mesh_roots, count, error) ||
         !ALLOCATE(packed->top.boxes, packed->instances.count, error) ||
@@ -80,25 +79,27 @@ static bool build_meshes(Packed *packed, RTCDevice embree, firn_error *error) {
     for (uint32_t i = 0; i < count; i++) packed->top.mesh_roots[i] = first_root + i;
     for (Range round = {}; round.first < count; round.first += round.count) {
         round = round_from(packed, round.first);
-        if (!build_round(packed, embree, round, error)) return false;
+        if (!build_round(packed, round, error)) return false;
     }
     packed->top.first_node = (uint32_t)packed->bvh_nodes.count;
     return true;
 }
 
-static bool build_top(Packed *packed, RTCDevice embree, firn_error *error) {
+static bool build_top(Packed *packed, firn_error *error) {
     for (uint32_t i = packed->shapes.first; i < packed->shapes.first + packed->shapes.count; i++)
         packed->top.boxes[i] = box_moved(packed_shape_box(packed, i), packed->instances.at[i].to_world);
     packed->bvh_nodes.count = packed->top.first_node;
     BinaryTree tree = {};
     uint32_t depth = packed->top.depth_below;
-    bool ok = !packed->features[FEATURE_INSTANCES] ||
-              (binary_tree_over_boxes(embree, packed->top.boxes, packed->instances.count, &tree, error) &&
-               wide_tree_reserve(packed, tree.root->item_count, false, error));
-    if (ok && tree.root) {
-#pragma omp parallel if (tree.root->item_count > SMALL_MESH)
+    bool ok = true;
+    if (packed->features[FEATURE_INSTANCES]) {
+#pragma omp parallel if (packed->instances.count > 1000)
 #pragma omp single
-        depth += wide_tree_collapse(packed, tree.root, 0, packed->top.mesh_roots);
+        {
+            ok = binary_tree_over_boxes(packed->top.boxes, (uint32_t)packed->instances.count, &tree, error) &&
+                 wide_tree_reserve(packed, tree.root.count, false, error);
+            if (ok) depth += wide_tree_collapse(packed, &tree, tree.root, 0, packed->top.mesh_roots);
+        }
     }
     binary_tree_free(&tree);
     return ok && (depth <= BVH_MOST_DEPTH ||
@@ -107,10 +108,7 @@ static bool build_top(Packed *packed, RTCDevice embree, firn_error *error) {
 
 // The meshes' trees are built only once.
 static bool build_levels(Packed *packed, firn_error *error) {
-    RTCDevice embree = embree_open(error);
-    bool ok = embree && (packed->bvh_nodes.count > 0 || build_meshes(packed, embree, error)) &&
-              build_top(packed, embree, error);
-    if (embree) rtcReleaseDevice(embree);
+    bool ok = (packed->bvh_nodes.count > 0 || build_meshes(packed, error)) && build_top(packed, error);
     packed_bind(packed);
     return ok;
 }

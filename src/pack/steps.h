@@ -36,5 +36,4 @@ firn_transform packed_relative(const Packed *packed, const firn_transform *trans
                                  const firn_transform *relative, firn_error *error);
 Affine affine_from(const firn_transform *transform);
 
-static inline vec3 vec3_load(const float v[static 3]) { return vec3(v[0], v[1], v[2]); }
 static inline vec3 vec3_narrow(dvec3 v) { return __builtin_convertvector(v, vec3); }

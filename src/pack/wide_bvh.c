@@ -8,36 +8,38 @@ enum { TASK_ITEMS = 8192 };
 // A child's box grows by this share of a cell, for the rounding of the box test.
 static const float CELL_SLACK = 1.0f / 256;
 
+// What one wide node is made from. Empty slots have no references.
 typedef struct {
-    const BinaryNode *at[WIDE_CHILDREN];
+    Subtree at[WIDE_CHILDREN];
     int count;
 } Children;
 
-static void gather(const BinaryNode *node, int share, Children *children) {
-    while (share > 1 && node->left_shares[share - 1] == 0) share--;
+static void gather(const BinaryTree *tree, Subtree subtree, int share, Children *children) {
+    const BinaryNode *node = &tree->nodes[subtree.index];
+    while (share > 1 && (subtree.count == 1 || node->left_shares[share - 2] == 0)) share--;
     if (share == 1) {
-        children->at[children->count++] = node;
+        children->at[children->count++] = subtree;
         return;
     }
-    gather(node->children[0], node->left_shares[share - 1], children);
-    gather(node->children[1], share - node->left_shares[share - 1], children);
+    gather(tree, node->sides[0], node->left_shares[share - 2], children);
+    gather(tree, node->sides[1], share - node->left_shares[share - 2], children);
 }
 
 static float slot_fit(vec3 offset, int slot) {
     return dot(offset, vec3(slot & 1 ? 1 : -1, slot & 2 ? 1 : -1, slot & 4 ? 1 : -1));
 }
 
-// Gives each child the slot whose corner it lies toward, by swapping pairs while that helps. Empty slots are null.
-static void assign_slots(Children *children, vec3 center) {
+// Gives each child the slot whose corner it lies toward, by swapping pairs while that helps.
+static void assign_slots(const BinaryTree *tree, Children *children, vec3 center) {
     vec3 offsets[WIDE_CHILDREN] = {};
-    for (int i = 0; i < children->count; i++) offsets[i] = box_center(children->at[i]->box) - center;
+    for (int i = 0; i < children->count; i++) offsets[i] = box_center(subtree_box(tree, children->at[i])) - center;
     for (int round = 0, swaps = 1; swaps > 0 && round < 4; round++) {
         swaps = 0;
         for (int i = 0; i < WIDE_CHILDREN; i++)
             for (int k = i + 1; k < WIDE_CHILDREN; k++) {
                 vec3 apart = offsets[i] - offsets[k];
                 if (slot_fit(apart, k) <= slot_fit(apart, i)) continue;
-                const BinaryNode *child = children->at[i];
+                Subtree child = children->at[i];
                 vec3 offset = offsets[i];
                 children->at[i] = children->at[k];
                 offsets[i] = offsets[k];
@@ -52,7 +54,7 @@ static void assign_slots(Children *children, vec3 center) {
 static uint32_t short_float_above(float x) { return (floatBitsToUint(x) >> 16) + 1; }
 
 // The grid starts a little outside the box, and no axis is much finer than the longest allows.
-static BvhNode quantize(Box box, const Children *children) {
+static BvhNode quantize(const BinaryTree *tree, Box box, const Children *children) {
     vec3 margin = 1e-6f * max3(box_size(box)) + 2.4e-7f * abs(box.low) + 1e-30f;
     vec3 origin = box.low - margin, wanted = (box.high - origin + margin) / 254.9f;
     BvhNode node = {.origin = floatBitsToUint(vec4(origin, wanted.x))};
@@ -61,8 +63,8 @@ static BvhNode quantize(Box box, const Children *children) {
 
     uvec4 *planes[3] = {&node.x, &node.y, &node.z};
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
-        if (!children->at[slot]) continue;
-        Box child = children->at[slot]->box;
+        if (children->at[slot].count == 0) continue;
+        Box child = subtree_box(tree, children->at[slot]);
         vec3 slack = CELL_SLACK + margin / cell;
         uvec3 low = uvec3(clamp(floor((child.low - origin) / cell - slack), vec3(0.0f), vec3(255.0f)));
         uvec3 high = uvec3(clamp(floor((child.high - origin) / cell + slack) + 1, vec3(0.0f), vec3(255.0f)));
@@ -80,17 +82,19 @@ typedef struct {
 } NodeTriangles;
 
 // A triangle whose split parts end in one leaf is stored once.
-static void add_triangles(const Packed *packed, const BinaryNode *leaf, uint32_t first, NodeTriangles *triangles) {
-    if (leaf->children[0]) {
-        add_triangles(packed, leaf->children[0], first, triangles);
-        add_triangles(packed, leaf->children[1], first, triangles);
+static void add_triangles(const Packed *packed, const BinaryTree *tree, Subtree leaf, uint32_t first,
+                          NodeTriangles *triangles) {
+    if (leaf.count > 1) {
+        for (int side = 0; side < 2; side++)
+            add_triangles(packed, tree, tree->nodes[leaf.index].sides[side], first, triangles);
         return;
     }
+    uint32_t index = reference_item(tree->references[leaf.index]);
     for (uint32_t i = first; i < triangles->count; i++)
-        if (floatBitsToUint(triangles->at[i].a.w) == leaf->item) return;
-    uvec4 corners = packed->triangles.at[leaf->item];
+        if (floatBitsToUint(triangles->at[i].a.w) == index) return;
+    uvec4 corners = packed->triangles.at[index];
     triangles->at[triangles->count++] = (BvhTriangle){
-        vec4(vertex_position(packed->vertices.at[corners.x]), uintBitsToFloat(leaf->item)),
+        vec4(vertex_position(packed->vertices.at[corners.x]), uintBitsToFloat(index)),
         vec4(vertex_position(packed->vertices.at[corners.y]), uintBitsToFloat(packed->geometries.at[corners.w].flags)),
         vec4(vertex_position(packed->vertices.at[corners.z]), 0),
     };
@@ -115,16 +119,18 @@ static uint32_t take(size_t *count, uint32_t more) {
 }
 
 // Stores the node's triangles, and takes places for the nodes below it.
-static BvhNode link_children(Packed *packed, BvhNode node, const Children *children, bool of_triangles) {
+static BvhNode link_children(Packed *packed, const BinaryTree *tree, BvhNode node, const Children *children,
+                             bool of_triangles) {
     NodeTriangles triangles;
     triangles.count = 0;
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
-        const BinaryNode *child = children->at[slot];
+        Subtree child = children->at[slot];
         uint32_t first = triangles.count;
-        if (child && child->is_wide_leaf && of_triangles) {
-            add_triangles(packed, child, first, &triangles);
+        if (child.count == 0) continue;
+        if (of_triangles && subtree_is_wide_leaf(tree, child)) {
+            add_triangles(packed, tree, child, first, &triangles);
             node.links.z |= ((1u << (triangles.count - first)) - 1) << (8 + 3 * slot);
-        } else if (child) {
+        } else {
             node.links.z |= 1u << slot;
         }
     }
@@ -142,28 +148,31 @@ bool wide_tree_reserve(Packed *packed, size_t items, bool of_triangles, firn_err
            list_reserve(&packed->bvh_triangles, of_triangles ? items : 0, error);
 }
 
-uint32_t wide_tree_collapse(Packed *packed, const BinaryNode *root, uint32_t index, const uint32_t *mesh_roots) {
+uint32_t wide_tree_collapse(Packed *packed, const BinaryTree *tree, Subtree root, uint32_t index,
+                            const uint32_t *mesh_roots) {
     Children children = {};
-    gather(root, WIDE_CHILDREN, &children);
-    assign_slots(&children, box_center(root->box));
-    BvhNode node = link_children(packed, quantize(root->box, &children), &children, !mesh_roots);
+    Box box = subtree_box(tree, root);
+    gather(tree, root, WIDE_CHILDREN, &children);
+    assign_slots(tree, &children, box_center(box));
+    BvhNode node = link_children(packed, tree, quantize(tree, box, &children), &children, !mesh_roots);
     packed->bvh_nodes.at[index] = node;
 
     uint32_t next = node.links.x, depths[WIDE_CHILDREN] = {}, deepest = 0;
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
         if (!has(node.links.z, 1u << slot)) continue;
-        const BinaryNode *child = children.at[slot];
+        Subtree child = children.at[slot];
         uint32_t place = next++;
-        if (child->is_wide_leaf) {
-            packed->bvh_nodes.at[place] = instance_node(packed, mesh_roots, child->item);
-        } else if (child->item_count <= TASK_ITEMS) {
-            depths[slot] = wide_tree_collapse(packed, child, place, mesh_roots);
+        if (child.count == 1) {
+            packed->bvh_nodes.at[place] =
+                instance_node(packed, mesh_roots, reference_item(tree->references[child.index]));
+        } else if (child.count <= TASK_ITEMS) {
+            depths[slot] = wide_tree_collapse(packed, tree, child, place, mesh_roots);
         } else {
 #pragma omp task shared(depths)
-            depths[slot] = wide_tree_collapse(packed, child, place, mesh_roots);
+            depths[slot] = wide_tree_collapse(packed, tree, child, place, mesh_roots);
         }
     }
-    if (root->item_count > TASK_ITEMS) {
+    if (root.count > TASK_ITEMS) {
 #pragma omp taskwait
     }
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) deepest = max(deepest, depths[slot]);

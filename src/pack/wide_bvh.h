@@ -8,4 +8,5 @@
 
 // Writes the root's node at `index`, appends what lies below it, and returns the depth. Threads may do so at once, and
 // within a parallel region a large tree is shared out as tasks. `mesh_roots` is null for a tree of triangles.
-uint32_t wide_tree_collapse(Packed *packed, const BinaryNode *root, uint32_t index, const uint32_t *mesh_roots);
+uint32_t wide_tree_collapse(Packed *packed, const BinaryTree *tree, Subtree root, uint32_t index,
+                            const uint32_t *mesh_roots);

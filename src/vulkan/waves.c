@@ -77,16 +77,20 @@ static bool trace_queue(VulkanStage *stage, uint32_t count, double *seconds, fir
     const GpuRange *queues = &stage->ranges.queues;
     Queue full = queue_holding(count), empty = queue_holding(0);
     GpuTicket ticket = 0;
-    for (uint32_t run = 0; run <= stage->base.trace_warmups; run++) {
+    uint32_t runs = max(stage->base.trace_runs, 1u);
+    for (uint32_t submission = 0; submission < min(runs, 3u); submission++) {
         if (!gpu_begin(stage->commands, error)) return false;
-        gpu_update(stage->commands, &queues->block, queues->offset, &full, sizeof full);
-        gpu_barrier(stage->commands);
-        pass_run_queue(stage, PASS_TRACE, &(Launch){}, QUEUE_PATHS);
+        for (uint32_t run = 0; run < runs; run++) {
+            gpu_update(stage->commands, &queues->block, queues->offset, &full, sizeof full);
+            gpu_barrier(stage->commands);
+            pass_run_queue(stage, PASS_TRACE, &(Launch){}, QUEUE_PATHS);
+            gpu_barrier(stage->commands);
+        }
         ticket = gpu_submit(stage->commands, error);
         if (ticket == 0) return false;
     }
     if (!gpu_wait(stage->commands, ticket, error)) return false;
-    *seconds += gpu_seconds(stage->commands, ticket);
+    *seconds += gpu_seconds(stage->commands, ticket) / runs;
     return range_upload(stage, *queues, &empty, sizeof empty, error);
 }
 

@@ -1,4 +1,4 @@
-#include "pack/embree.h"
+#include "cpu/embree.h"
 
 #include <omp.h>
 #include <stdio.h>

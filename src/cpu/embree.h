@@ -1,4 +1,4 @@
-// Opening Embree, which builds the CPU's trees and the first stage of the GPU's.
+// Opening Embree.
 #pragma once
 
 #include <embree4/rtcore.h>
