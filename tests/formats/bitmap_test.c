@@ -221,6 +221,25 @@ TEST(a_written_png_is_exact_and_tagged_srgb) {
     }
 }
 
+TEST(libpng_reads_a_png_of_many_bands_exactly) {
+    enum { WIDTH = 601, HEIGHT = 433 };
+    static uint8_t rgba[4 * WIDTH * HEIGHT], read[sizeof rgba];
+    uint64_t seed = 3;
+    fill_randomly(rgba, sizeof rgba / 2, &seed);
+    char *data;
+    size_t size;
+    firn_error error;
+    FILE *stream = open_memstream(&data, &size);
+    assert_ok(png_write(stream, &(Bitmap){WIDTH, HEIGHT, rgba}, true, &error), error);
+    fclose(stream);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_memory(&image, data, size));
+    assert_true(png_image_finish_read(&image, nullptr, read, 0, nullptr));
+    assert_int_equal(image.warning_or_error, 0);
+    assert_memory_equal(read, rgba, sizeof rgba);
+    free(data);
+}
+
 TEST(a_written_jpeg_keeps_stripes_of_colour_one_pixel_wide) {
     uint8_t rgba[16 * 16][4];
     for (size_t i = 0; i < COUNT_OF(rgba); i++) memcpy(rgba[i], i % 2 ? "\xc8\x20\x20\xff" : "\x20\x20\xc8\xff", 4);
@@ -254,6 +273,7 @@ int main(void) {
         cmocka_unit_test(bad_images_are_refused_with_their_cause),
         cmocka_unit_test(a_damaged_image_gives_texels_or_a_message),
         cmocka_unit_test(a_written_png_is_exact_and_tagged_srgb),
+        cmocka_unit_test(libpng_reads_a_png_of_many_bands_exactly),
         cmocka_unit_test(a_written_jpeg_keeps_stripes_of_colour_one_pixel_wide),
         cmocka_unit_test(a_failed_write_is_reported),
     };
