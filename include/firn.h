@@ -534,10 +534,11 @@ typedef struct firn_pick {
     bool found;
     double position[3];
     double depth;              // Along the camera's axis, as the setting `focus` counts. In a panorama, the distance.
-    firn_material_id material; // Of a mesh or a sphere.
+    firn_material_id material; // Of a mesh or a sphere. The ground has none.
     firn_voxel voxel;          // Not 0 on a volume, for which the rest are given.
     size_t volume;
     int32_t cell[3], normal[3]; // The voxel, and the step from it through the face that was met.
+    double voxel_size;          // In scene units.
 } firn_pick;
 
 // What shows at a point of the picture, given from 0 to 1 from its top left corner.

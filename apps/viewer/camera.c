@@ -68,9 +68,13 @@ firn_projection camera_projection(const firn_settings *settings) {
     return settings->panorama ? FIRN_PANORAMA : isnan(settings->ortho) ? FIRN_PERSPECTIVE : FIRN_ORTHOGRAPHIC;
 }
 
-static double height_at_target(const firn_settings *settings) {
+double camera_span(const firn_settings *settings, double depth) {
     if (!isnan(settings->ortho)) return settings->ortho;
-    return 2 * camera_distance(settings) * tan((isnan(settings->fov) ? USUAL_FOV : settings->fov) * DEGREE / 2);
+    return 2 * depth * tan((isnan(settings->fov) ? USUAL_FOV : settings->fov) * DEGREE / 2);
+}
+
+static double height_at_target(const firn_settings *settings) {
+    return camera_span(settings, camera_distance(settings));
 }
 
 void camera_set_projection(firn_settings *settings, firn_projection projection) {

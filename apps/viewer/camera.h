@@ -15,6 +15,9 @@ void camera_set_distance(firn_settings *settings, double distance);
 void camera_set_projection(firn_settings *settings, firn_projection projection);
 firn_projection camera_projection(const firn_settings *settings);
 
+// How much the picture's height spans at this depth.
+double camera_span(const firn_settings *settings, double depth);
+
 // Radians to the right and down: about the target or, if `flying`, about the eye.
 void camera_turn(firn_settings *settings, double right, double down, bool flying);
 // In heights of the picture at the target.

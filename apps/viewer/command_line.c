@@ -1,5 +1,6 @@
 #include "command_line.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,36 +26,51 @@ static void put_path(FILE *stream, const char *path) {
     put_word(stream, guarded);
 }
 
-static void put_setting(FILE *stream, const firn_setting *setting, const firn_settings *settings) {
-    if (setting->type == FIRN_SETTING_FOLDERS) {
-        for (size_t i = 0; i < settings->load.asset_count; i++) {
-            fprintf(stream, " --%s", setting->name);
-            put_path(stream, settings->load.assets[i]);
-        }
-        return;
-    }
-    char text[PATH_BYTES], usual[PATH_BYTES];
+// Returns false where no flag can undo what a scene file among the inputs has set.
+static bool put_setting(FILE *stream, const firn_setting *setting, const firn_settings *settings,
+                        const firn_settings *merged) {
+    char text[PATH_BYTES], usual[PATH_BYTES], inherited[PATH_BYTES];
     firn_settings defaults = firn_settings_default();
     firn_settings_get(&defaults, setting->name, usual, sizeof usual);
-    if (!firn_settings_get(settings, setting->name, text, sizeof text) || strcmp(text, usual) == 0) return;
-    fprintf(stream, " --%s", setting->name);
-    if (setting->type != FIRN_SETTING_FLAG) put_word(stream, text);
+    firn_settings_get(merged, setting->name, inherited, sizeof inherited);
+    if (!firn_settings_get(settings, setting->name, text, sizeof text)) return !*inherited;
+    if (strcmp(text, usual) == 0 && strcmp(text, inherited) == 0) return true;
+    const char *separator = setting->type == FIRN_SETTING_FOLDERS ? "\n" : "";
+    for (char *rest = text, *value; (value = strsep(&rest, separator));) {
+        fprintf(stream, " --%s", setting->name);
+        if (setting->type != FIRN_SETTING_FLAG) {
+            (*separator ? put_path : put_word)(stream, value);
+        } else if (strcmp(value, "on") != 0) {
+            fputs("=off", stream);
+        }
+    }
+    return true;
 }
 
-char *command_line(const Inputs *inputs, const Setup *setup, const char *output, firn_error *error) {
+static bool put_settings(FILE *stream, const Inputs *inputs, const Setup *setup, const char **lacking,
+                         firn_error *error) {
+    firn_settings settings = setup_settings(setup), merged = settings;
+    memset(merged.named, 0, sizeof merged.named);
+    if (!inputs_read_settings(inputs, &merged, error)) return false;
+    if (!isnan(merged.zoom)) settings.zoom = 1; // It has gone into the field of view.
+    for (size_t i = 0; firn_setting_at(i); i++)
+        if (!put_setting(stream, firn_setting_at(i), &settings, &merged)) *lacking = firn_setting_at(i)->name;
+    return true;
+}
+
+char *command_line(const Inputs *inputs, const Setup *setup, const char *output, const char **lacking,
+                   firn_error *error) {
     char *text = nullptr;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (stream) {
-        fputs("firn render", stream);
-        for (size_t i = 0; i < inputs->count; i++) put_path(stream, inputs_at(inputs, i));
-        firn_settings settings = setup_settings(setup);
-        for (size_t i = 0; firn_setting_at(i); i++) put_setting(stream, firn_setting_at(i), &settings);
-        fputs(" -o", stream);
-        put_path(stream, output);
-        if (fclose(stream) == 0) return text;
-    }
-    free(text);
     firn_error_set(error, "there is no memory for the command");
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) return nullptr;
+    fputs("firn render", stream);
+    for (size_t i = 0; i < inputs->count; i++) put_path(stream, inputs_at(inputs, i));
+    bool ok = put_settings(stream, inputs, setup, lacking, error);
+    fputs(" -o", stream);
+    put_path(stream, output);
+    if (fclose(stream) == 0 && ok) return text;
+    free(text);
     return nullptr;
 }

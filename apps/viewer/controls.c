@@ -15,7 +15,8 @@ static void request_at_pointer(Viewer *viewer, RequestKind kind) {
     double x = (double)((viewer->input.pointer[0] + 0.5f - view->x) / view->width);
     double y = (double)((viewer->input.pointer[1] + 0.5f - view->y) / view->height);
     if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1)) return;
-    viewer_request(viewer, &(Request){kind, viewer->gesture.dabs++, {x, y}, .brush = viewer->brush});
+    viewer_request(viewer,
+                   &(Request){kind, kind == REQUEST_DAB ? viewer->gesture.dabs++ : 0, {x, y}, .brush = viewer->brush});
 }
 
 static bool is_brushing(const Viewer *viewer) {
@@ -50,6 +51,17 @@ static void follow_pointer(Viewer *viewer) {
     } else {
         camera_turn(viewer_move(viewer), right * TURN_A_UNIT, down * TURN_A_UNIT, viewer->flying);
     }
+}
+
+// A ring shows the brush's size on the voxels under the pointer.
+static void show_brush(Viewer *viewer) {
+    const Input *input = &viewer->input;
+    if (viewer->brush.tool == TOOL_LOOK || input->pointer_taken || (viewer->gesture.held && !is_brushing(viewer)))
+        return;
+    if (!viewer->gesture.held && (input->pointer_moved || input->wheel != 0 || viewer->walking))
+        request_at_pointer(viewer, REQUEST_HOVER);
+    float diameter = (float)(viewer->report.voxel_height * viewer->brush.size) * viewer->view.height;
+    if (diameter > 0) ui_draw_ring(input->pointer, diameter / 2);
 }
 
 static void run_pointer(Viewer *viewer) {
@@ -98,7 +110,7 @@ static void run_control_keys(Viewer *viewer) {
     if (ui_key_pressed('C')) viewer_copy_command(viewer);
     if (ui_key_pressed('O')) dialog_begin(viewer, DIALOG_OPEN);
     if (ui_key_pressed('P')) dialog_begin(viewer, DIALOG_SAVE_PICTURE);
-    if (ui_key_pressed('S') && viewer_has_voxels(viewer)) dialog_begin(viewer, DIALOG_SAVE_VOXELS);
+    if (ui_key_pressed('S')) dialog_begin(viewer, DIALOG_SAVE_SCENE);
 }
 
 void controls_run(Viewer *viewer) {
@@ -108,10 +120,6 @@ void controls_run(Viewer *viewer) {
     if (input->control && ui_key_pressed('Q')) viewer->leaving = LEAVING_TO_CLOSE;
     if (viewer->report.scene.number == 0) return;
     run_pointer(viewer);
-    if (input->keys_taken) return;
-    if (input->control) {
-        run_control_keys(viewer);
-    } else {
-        run_plain_keys(viewer);
-    }
+    if (!input->keys_taken) (input->control ? run_control_keys : run_plain_keys)(viewer);
+    show_brush(viewer);
 }

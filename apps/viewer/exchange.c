@@ -22,9 +22,10 @@ void exchange_wish(Exchange *exchange, const Wish *wish) {
     unlock_and_wake(exchange);
 }
 
-// A slider sends a value for each of the window's frames, and only the last matters.
+// A slider or the pointer sends a value for each of the window's frames, and only the last matters.
 static bool supersedes(const Request *request, const Request *earlier) {
-    return (request->kind == REQUEST_SET_MATERIAL || request->kind == REQUEST_SET_LIGHT) &&
+    return (request->kind == REQUEST_SET_MATERIAL || request->kind == REQUEST_SET_LIGHT ||
+            request->kind == REQUEST_HOVER) &&
            request->kind == earlier->kind && request->index == earlier->index;
 }
 

@@ -21,13 +21,14 @@ typedef enum {
     REQUEST_FRAME,        // index: one of the scene's cameras, or -1 for the fitted view
     REQUEST_PICK,         // point
     REQUEST_FOCUS,        // point
+    REQUEST_HOVER,        // point
     REQUEST_DAB,          // point, brush; index: 0 begins a stroke
     REQUEST_HISTORY,      // index: the step
     REQUEST_SET_MATERIAL, // index: its id; material
     REQUEST_SET_LIGHT,    // index, light
     REQUEST_DENOISE,      // Again, it lets sampling go on.
     REQUEST_SAVE_PICTURE, // path
-    REQUEST_SAVE_VOXELS,  // path
+    REQUEST_SAVE_SCENE,   // path: a .json file, or a .firn file for the voxels alone
 } RequestKind;
 
 typedef struct {
@@ -56,12 +57,16 @@ typedef struct {
     int animation_count;
 } SceneReport;
 
+static inline bool scene_is_one_world(const SceneReport *scene) {
+    return scene->info.volumes == 1 && scene->inputs.count == 1 && !has_extension(scene->inputs.text, ".json");
+}
+
 typedef struct {
     uint64_t number;
     firn_material_id id; // 0 unless it was a mesh or a sphere.
     firn_material material;
-    firn_voxel voxel; // 0 unless it was a voxel.
-    char voxel_name[NAME_BYTES];
+    firn_voxel voxel;      // 0 unless it was a voxel.
+    char name[NAME_BYTES]; // Of either material.
     float voxel_color[3];
     bool paintable; // The brush's volume has that material.
 } PickReport;
@@ -72,6 +77,7 @@ typedef enum { TONE_NEWS, TONE_WARNING, TONE_FAILURE } Tone;
 typedef struct {
     SceneReport scene;
     PickReport pick;
+    double voxel_height; // Of the voxel last hovered over, in heights of the picture. 0 where there is none.
     uint64_t proposal;
     Setup proposed; // In place of the window's: for a new scene or view, or after a change was refused.
 
@@ -89,7 +95,7 @@ typedef struct {
     double frame_seconds;
 
     bool unsaved, can_undo, can_redo;
-    bool retouched;          // A material or a light differs from the file's.
+    bool retouched;          // A material or a light differs from the saved one.
     uint64_t handled, turns; // Requests, and rounds of the renderer's loop.
 } Report;
 

@@ -114,8 +114,9 @@ static Status run(Program *program, const Arguments *arguments, firn_error *erro
     return viewer->report.ended ? STATUS_FAILED : STATUS_DONE;
 }
 
-static Status view(const Arguments *arguments, firn_error *error) {
+static Status view(Arguments *arguments, firn_error *error) {
     static Program program;
+    if (!read_input_settings(arguments, error)) return STATUS_FAILED;
     pthread_mutex_init(&program.exchange.lock, nullptr);
     pthread_cond_init(&program.exchange.woken, nullptr);
     program.exchange.wake_window = glfwPostEmptyEvent;

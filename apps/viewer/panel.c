@@ -17,10 +17,15 @@ static void draw_scene_facts(const SceneReport *scene) {
 }
 
 static void draw_actions(Viewer *viewer) {
-    if (ui_button("Open...", (ButtonStyle){.share = 2, .help = "Ctrl+O, or drop a file on the window"}))
+    if (ui_button("Open...", (ButtonStyle){.share = 3, .help = "Ctrl+O, or drop a file on the window"}))
         dialog_begin(viewer, DIALOG_OPEN);
     ui_same_line();
-    if (ui_button("Save picture...", (ButtonStyle){.share = 2, .help = "Ctrl+P"}))
+    if (ui_button("Save...", (ButtonStyle){.share = 3,
+                                           .selected = viewer->report.unsaved,
+                                           .help = "Ctrl+S: the scene with its view, or its voxels"}))
+        dialog_begin(viewer, DIALOG_SAVE_SCENE);
+    ui_same_line();
+    if (ui_button("Picture...", (ButtonStyle){.share = 3, .help = "Ctrl+P: saves the picture"}))
         dialog_begin(viewer, DIALOG_SAVE_PICTURE);
     if (ui_button("Copy command", (ButtonStyle){.share = 2, .help = "Ctrl+C: the firn render command for this view"}))
         viewer_copy_command(viewer);

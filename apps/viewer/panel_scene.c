@@ -31,14 +31,11 @@ static bool edit_light(const char *color_label, const char *strength_label, floa
 
 static void draw_history(Viewer *viewer) {
     const Report *report = &viewer->report;
-    if (ui_button("Undo", (ButtonStyle){.share = 3, .disabled = !report->can_undo, .help = "Ctrl+Z"}))
+    if (ui_button("Undo", (ButtonStyle){.share = 2, .disabled = !report->can_undo, .help = "Ctrl+Z"}))
         viewer_request(viewer, &(Request){.kind = REQUEST_HISTORY, .index = -1});
     ui_same_line();
-    if (ui_button("Redo", (ButtonStyle){.share = 3, .disabled = !report->can_redo, .help = "Ctrl+Y"}))
+    if (ui_button("Redo", (ButtonStyle){.share = 2, .disabled = !report->can_redo, .help = "Ctrl+Y"}))
         viewer_request(viewer, &(Request){.kind = REQUEST_HISTORY, .index = 1});
-    ui_same_line();
-    if (ui_button("Save...", (ButtonStyle){.share = 3, .selected = report->unsaved, .help = "Ctrl+S"}))
-        dialog_begin(viewer, DIALOG_SAVE_VOXELS);
 }
 
 void panel_brush(Viewer *viewer) {
@@ -64,6 +61,7 @@ void panel_material(Viewer *viewer) {
     firn_material *material = &viewer->material;
     uint32_t id = viewer->report.pick.id.id;
     if (id == 0 || !ui_section("Picked material", true)) return;
+    if (*viewer->report.pick.name) ui_text(INK_PLAIN, "%s", viewer->report.pick.name);
     bool changed = choose_color("base colour", material->base_color);
     changed |= slide("metallic", &material->metallic, 0, 1);
     changed |= slide("roughness", &material->roughness, 0, 1);

@@ -18,7 +18,7 @@ enum { FIRST_LEVEL = 4, COARSEST_LEVEL = 6, STILL_SAMPLES = 4096 };
 void renderer_publish(Renderer *renderer) {
     Report *report = &renderer->report;
     const History *history = &renderer->history;
-    report->unsaved = history_is_unsaved(history);
+    report->unsaved = history_is_unsaved(history) || report->retouched;
     report->can_undo = history->shown > 0;
     report->can_redo = history->shown + 1 < history->count;
     exchange_publish(renderer->exchange, report, &renderer->picture);

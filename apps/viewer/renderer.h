@@ -1,5 +1,5 @@
-// The thread that owns the device, the scene and the session. renderer.c has its loop, and requests.c what it does on
-// the window's request.
+// The thread that owns the device, the scene and the session. renderer.c has its loop, and requests.c and opening.c
+// what it does on the window's request.
 #pragma once
 
 #include "exchange.h"
@@ -35,8 +35,11 @@ typedef struct {
 void *renderer_run(void *argument);
 
 void renderer_handle(Renderer *renderer, const Request *request);
+[[nodiscard]] bool renderer_open(Renderer *renderer, const Inputs *inputs, firn_error *error);
+// Goes to one of the scene's cameras, or with -1 to the fitted view.
+[[nodiscard]] bool renderer_frame(Renderer *renderer, int camera, firn_error *error);
 
-// For requests.c.
+// For those.
 
 void renderer_publish(Renderer *renderer);
 // Tells the window what is about to take long. The next publication without this ends it.

@@ -68,6 +68,12 @@ const char *inputs_at(const Inputs *inputs, size_t index) {
     return path;
 }
 
+bool inputs_read_settings(const Inputs *inputs, firn_settings *settings, firn_error *error) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!firn_settings_read(settings, inputs_at(inputs, i), error)) return false;
+    return true;
+}
+
 void file_name(const char *path, char name[static PATH_BYTES]) {
     size_t end = strlen(path);
     while (end > 1 && path[end - 1] == '/') end--;

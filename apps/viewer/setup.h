@@ -25,6 +25,8 @@ typedef struct {
 
 [[nodiscard]] bool inputs_from(const char *const *paths, size_t count, Inputs *inputs, firn_error *error);
 const char *inputs_at(const Inputs *inputs, size_t index);
+// As firn_settings_read, for each in turn.
+[[nodiscard]] bool inputs_read_settings(const Inputs *inputs, firn_settings *settings, firn_error *error);
 
 // The last part of a path, also where it ends with a slash.
 void file_name(const char *path, char name[static PATH_BYTES]);

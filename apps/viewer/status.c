@@ -48,7 +48,7 @@ void status_draw(Viewer *viewer, Area bar) {
     draw_failures(viewer);
     ui_begin_pane("status", PANE_BAR, bar);
     if (report->previewing) {
-        ui_text(INK_PLAIN, "Preview %ux%u ", report->size[0], report->size[1]);
+        ui_text(INK_PLAIN, "Preview %ux%u, %.0f ms ", report->size[0], report->size[1], 1e3 * report->frame_seconds);
     } else {
         ui_text(INK_PLAIN, "%u sample%s%s ", report->spp, report->spp == 1 ? "" : "s",
                 report->denoised   ? ", denoised"

@@ -30,7 +30,7 @@ typedef struct {
     float window[2], pixels_a_unit, scale; // `scale` is that of text and widgets.
     float pointer[2], wheel;
     float seconds; // Since the last frame.
-    bool down[BUTTON_COUNT], pressed[BUTTON_COUNT], double_click;
+    bool down[BUTTON_COUNT], pressed[BUTTON_COUNT], double_click, pointer_moved;
     bool control, shift;
     bool pointer_taken, keys_taken; // By a widget.
 } Input;
@@ -46,6 +46,7 @@ bool ui_key_pressed(char key);
 
 void ui_set_picture(const uint8_t *rgba, uint32_t width, uint32_t height);
 void ui_draw_picture(Area area);
+void ui_draw_ring(const float center[2], float radius);
 
 typedef enum { PANE_SIDE, PANE_BAR, PANE_CARD } PaneKind;
 

@@ -103,6 +103,7 @@ Input ui_input() {
     input.scale = ImGui::GetStyle().FontScaleDpi;
     input.pointer[0] = io.MousePos.x;
     input.pointer[1] = io.MousePos.y;
+    input.pointer_moved = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
     input.wheel = io.MouseWheel;
     input.seconds = io.DeltaTime;
     for (int button = 0; button < BUTTON_COUNT; button++) {
@@ -141,4 +142,10 @@ void ui_draw_picture(Area area) {
     ImVec2 low = {area.x, area.y}, high = {area.x + area.width, area.y + area.height};
     behind->AddRectFilled(low, high, ImGui::GetColorU32(color(0x121417)));
     if (picture) behind->AddImage(picture->GetTexID(), low, high);
+}
+
+void ui_draw_ring(const float center[2], float radius) {
+    ImDrawList *behind = ImGui::GetBackgroundDrawList();
+    behind->AddCircle({center[0], center[1]}, radius, IM_COL32(0, 0, 0, 120), 0, 3);
+    behind->AddCircle({center[0], center[1]}, radius, IM_COL32_WHITE);
 }

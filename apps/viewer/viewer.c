@@ -32,7 +32,7 @@ void viewer_request(Viewer *viewer, const Request *request) {
     send_wish(viewer);
     viewer->renderer_idle = false;
     start_waiting(viewer);
-    if (!exchange_request(viewer->exchange, request) && request->kind != REQUEST_DAB)
+    if (!exchange_request(viewer->exchange, request) && request->kind != REQUEST_DAB && request->kind != REQUEST_HOVER)
         viewer_tell(viewer, &(firn_error){"the renderer is too busy for that; try again"}, TONE_FAILURE);
 }
 
@@ -68,15 +68,19 @@ void viewer_copy_command(Viewer *viewer) {
     unused_path(viewer, viewer->wish.setup.settings.aov ? ".exr" : ".png", unused);
     firn_error message = {};
     const Report *report = &viewer->report;
-    char *command =
-        command_line(&report->scene.inputs, &viewer->wish.setup, viewer->output ? viewer->output : unused, &message);
+    const char *lacking = nullptr;
+    char *command = command_line(&report->scene.inputs, &viewer->wish.setup, viewer->output ? viewer->output : unused,
+                                 &lacking, &message);
+    bool whole = !report->unsaved && !lacking;
     if (command) {
         glfwSetClipboardString(viewer->window, command);
-        firn_error_set(&message, "copied the command%s%s", report->unsaved ? "; it lacks the unsaved voxels" : "",
-                       report->retouched ? "; it lacks the changes to materials and lights" : "");
-        fprintf(stderr, "firn: %s\n", message.message);
+        firn_error_set(&message, "copied the command%s%s",
+                       whole ? "" : "; until the scene is saved, it lacks the changes to ",
+                       report->unsaved ? "the scene"
+                       : lacking       ? lacking
+                                       : "");
     }
-    viewer_tell(viewer, &message, command ? TONE_NEWS : TONE_FAILURE);
+    viewer_tell(viewer, &message, !command ? TONE_FAILURE : whole ? TONE_NEWS : TONE_WARNING);
     free(command);
 }
 
@@ -85,7 +89,7 @@ static void take_pick(Viewer *viewer, const PickReport *pick) {
     if (!pick->paintable) return;
     viewer->brush.voxel = pick->voxel;
     memcpy(viewer->brush.color, pick->voxel_color, sizeof viewer->brush.color);
-    memcpy(viewer->brush_name, pick->voxel_name, sizeof viewer->brush_name);
+    memcpy(viewer->brush_name, pick->name, sizeof viewer->brush_name);
 }
 
 static void take_scene(Viewer *viewer, const SceneReport *scene) {

@@ -7,7 +7,7 @@
 
 enum { PANEL_WIDTH = 340, BAR_HEIGHT = 26 }; // At a scale of 1.
 
-typedef enum { DIALOG_NONE, DIALOG_OPEN, DIALOG_SAVE_PICTURE, DIALOG_SAVE_VOXELS, DIALOG_UNSAVED } Dialog;
+typedef enum { DIALOG_NONE, DIALOG_OPEN, DIALOG_SAVE_PICTURE, DIALOG_SAVE_SCENE, DIALOG_UNSAVED } Dialog;
 
 // What the user has asked for that would lose unsaved edits.
 typedef enum { LEAVING_NOT, LEAVING_TO_CLOSE, LEAVING_TO_OPEN } Leaving;

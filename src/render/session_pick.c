@@ -19,6 +19,7 @@ static void describe_voxel(const Shot *shot, Hit hit, firn_pick *pick) {
     ivec3 cell = ivec3(floor(hit.point - 0.5f * normal)) + volume.voxels.anchor.xyz;
     pick->voxel = (firn_voxel)(volume_hit_material(hit) - volume.material_base);
     pick->volume = scene_volume_index(shot, world.instances.at[hit.instance].index);
+    pick->voxel_size = cbrt(fabs(transform_determinant(&shot->scene->volumes.at[pick->volume].transform)));
     for (int i = 0; i < 3; i++) {
         pick->cell[i] = cell[i];
         pick->normal[i] = (int32_t)normal[i];
@@ -45,7 +46,7 @@ bool firn_session_pick(firn_session *session, double x, double y, firn_pick *pic
     for (int i = 0; i < 3; i++) pick->position[i] = shot->packed->origin[i] + (double)surface.position[i];
     if (is_volume(hit.instance)) {
         describe_voxel(shot, hit, pick);
-    } else {
+    } else if (surface.material < shot->scene->materials.count) { // Otherwise it is the ground.
         pick->material.id = surface.material + 1;
     }
     return true;

@@ -276,6 +276,9 @@ TEST(the_ground_comes_and_goes_and_outlasts_other_changes) {
     change(studio, "target", "0,-40,0");
     change(studio, "eye", "0,-20,100");
     change(studio, "ground", "on");
+    firn_pick floor = pick(studio, 0.5, 1);
+    assert_true(floor.found && floor.material.id == 0 && floor.voxel == 0);
+    assert_near(floor.position[1], -40, 0.01);
     assert_same_bits(studio);
     assert_ok(firn_scene_set_material(studio->scene, BALL, &(firn_material){.ior = 1.5f, .attenuation_distance = 1},
                                       &studio->error),

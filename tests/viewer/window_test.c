@@ -155,11 +155,11 @@ TEST(the_brush_edits_undoes_and_saves) {
     save_block("block.firn", 0.8f, nullptr);
     VIEW("block.firn - firn", "block.firn", QUICK, FRONT);
     assert_status(FIRN("render", "block.firn", QUICK, FRONT, "-o", "before.png"), 0);
-    XDOTOOL("key 2 mousemove 90 70 click 1");
+    XDOTOOL("key 2 mousemove 90 70 click 1 mousemove 5 5");
     AWAIT(desktop_title_is("block.firn* - firn") && !shows("before.png"));
     XDOTOOL("key ctrl+z");
     AWAIT(desktop_title_is("block.firn - firn") && shows("before.png"));
-    XDOTOOL("key ctrl+y key 3 mousemove 150 130 click 1 key 4 mousemove 150 70 click 1 key ctrl+s");
+    XDOTOOL("key ctrl+y key 3 mousemove 150 130 click 1 key 4 mousemove 150 70 click 1 key 1 ctrl+s");
     AWAIT(accepts("saved block.firn"));
     assert_contains(saved_material(0, 3, 4), "paint");
     assert_string_equal(saved_material(3, 0, 3), "none");
@@ -177,7 +177,7 @@ TEST(closing_with_unsaved_edits_asks_first) {
     save_block("erased.firn", 0.8f, nullptr);
     VIEW("block.firn - firn", "block.firn", QUICK, FRONT);
     assert_status(FIRN("render", "erased.firn", QUICK, FRONT, "-o", "erased.png"), 0);
-    XDOTOOL("key 3 mousemove 90 70 click 1");
+    XDOTOOL("key 3 mousemove 90 70 click 1 key 1");
     for (int asked = 0; asked < 2; asked++) {
         AWAIT(desktop_title_is("block.firn* - firn") && shows("erased.png"));
         desktop_ask_to_close();
@@ -201,6 +201,44 @@ TEST(a_dropped_file_opens_and_a_bad_one_keeps_the_scene) {
     AWAIT(has_said("bad.gltf") && !shows("other.png") && shows_from("other.png", 3 * HEIGHT / 5));
     assert_true(desktop_title_is("other.firn - firn"));
     desktop_keep("bad-file");
+    quit();
+}
+
+// The panel shows the picked base colour in a square, above the slider for metal.
+static bool panel_shows_orange(void) {
+    Bitmap seen = desktop_look(WIDTH + PANEL - 32, 132);
+    const uint8_t *last = &seen.rgba[(size_t)4 * (seen.width * seen.height - 1)];
+    bool orange = last[0] > last[2] + 100;
+    free(seen.rgba);
+    return orange;
+}
+
+TEST(a_picked_material_is_edited_and_saved_with_the_scene) {
+    const char scene[] =
+        "{\"firn\": 1, \"spheres\": [{\"material\": {\"base_color\": [0.8, 0.4, 0.1]}}], \"settings\": {\"spp\": 2, "
+        "\"size\": [240, 200], \"denoise\": \"off\", \"env\": \"sky\", \"zoom\": 0.8, \"ground\": true}}";
+    scratch_file("ball.json", scene, strlen(scene));
+    VIEW("ball.json - firn", "ball.json", "--ground=off", "-o", "plain.png");
+    assert_contains(follow_command("plain.png"), " --ground=off ");
+
+    XDOTOOL("mousemove 120 100 click 1");
+    AWAIT(panel_shows_orange());
+    XDOTOOL("mousemove %d 158 click 1", WIDTH + PANEL - 40);
+    AWAIT(desktop_title_is("ball.json* - firn"));
+    XDOTOOL("mousemove 5 5 click 4 key ctrl+s");
+    AWAIT(accepts("saved ball.json"));
+    assert_status(FIRN("render", "ball.json", "-o", "metal.png"), 0);
+    AWAIT(desktop_title_is("ball.json - firn") && shows("metal.png"));
+    desktop_keep("picked");
+    firn_error error;
+    firn_scene *saved = firn_scene_load(scratch_path("ball.json"), nullptr, &error);
+    assert_ok(saved, error);
+    assert_true(firn_scene_material(saved, (firn_material_id){1})->metallic > 0.8f);
+    firn_scene_free(saved);
+
+    desktop_drop(scratch_file("first.json", scene, strlen(scene)));
+    assert_status(FIRN("render", "first.json", "-o", "first.png"), 0);
+    AWAIT(desktop_title_is("first.json - firn") && shows("first.png"));
     quit();
 }
 
@@ -241,6 +279,7 @@ int main(void) {
         WINDOW_TEST(the_brush_edits_undoes_and_saves),
         WINDOW_TEST(closing_with_unsaved_edits_asks_first),
         WINDOW_TEST(a_dropped_file_opens_and_a_bad_one_keeps_the_scene),
+        WINDOW_TEST(a_picked_material_is_edited_and_saved_with_the_scene),
         WINDOW_TEST(a_broken_shader_is_named_and_a_mended_one_runs),
     };
     return cmocka_run_group_tests(tests, nullptr, desktop_close);
