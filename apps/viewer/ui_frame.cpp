@@ -61,6 +61,18 @@ ImGuiKey key_of(char key) {
     return ImGuiKey(key <= '9' ? ImGuiKey_0 + (key - '0') : ImGuiKey_A + (key - 'A'));
 }
 
+// A slow frame can hold a key's press together with its modifier's release, so this goes by the order of the events.
+bool is_held(ImGuiKey modifier) {
+    bool held = ImGui::IsKeyDown(modifier);
+    for (int i = GImGui->InputEventsTrail.Size; i-- > 0;) {
+        const ImGuiInputEvent &event = GImGui->InputEventsTrail[i];
+        if (event.Type != ImGuiInputEventType_Key) continue;
+        if (event.Key.Key == modifier) held = !event.Key.Down;
+        if (event.Key.Down && event.Key.Key >= ImGuiKey_0 && event.Key.Key <= ImGuiKey_Z) return held;
+    }
+    return ImGui::IsKeyDown(modifier);
+}
+
 } // namespace
 
 bool ui_open(GLFWwindow *window) {
@@ -111,8 +123,8 @@ Input ui_input() {
         input.pressed[button] = ImGui::IsMouseClicked(button);
     }
     input.double_click = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-    input.control = io.KeyCtrl;
-    input.shift = io.KeyShift;
+    input.control = is_held(ImGuiMod_Ctrl);
+    input.shift = is_held(ImGuiMod_Shift);
     input.pointer_taken = io.WantCaptureMouse;
     input.keys_taken = io.WantTextInput;
     return input;

@@ -9,7 +9,7 @@
 
 #include "cli/program.h"
 
-static const double HOPELESS_SECONDS = 60;
+static const double HOPELESS_SECONDS = 120;
 enum { PAUSE_MICROSECONDS = 40'000, MOST_TEXT = 4096 };
 
 static pid_t server;

@@ -12,7 +12,7 @@
 #define FUNCTIONS(X) \
     X(compiler_initialize) X(compiler_release) X(compile_into_spv) \
     X(compile_options_initialize) X(compile_options_release) X(compile_options_add_macro_definition) \
-    X(compile_options_set_optimization_level) X(compile_options_set_target_env) \
+    X(compile_options_set_target_env) \
     X(compile_options_set_warnings_as_errors) X(compile_options_set_include_callbacks) \
     X(result_get_compilation_status) X(result_get_error_message) X(result_get_bytes) X(result_get_length) \
     X(result_release)
@@ -103,9 +103,9 @@ static shaderc_shader_kind shader_kind(const char *path) {
     return shaderc_glsl_infer_from_source;
 }
 
+// Optimising is left to the driver: here it would take seconds for a shader that compiles in a tenth of one.
 static shaderc_compile_options_t options_for(const Shaderc *shaderc, const char *defines, Includer *includer) {
     shaderc_compile_options_t options = shaderc->compile_options_initialize();
-    shaderc->compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
     shaderc->compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
     shaderc->compile_options_set_warnings_as_errors(options);
     shaderc->compile_options_set_include_callbacks(options, include, release_included, includer);
