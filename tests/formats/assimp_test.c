@@ -62,6 +62,19 @@ TEST(an_image_that_was_converted_is_found_under_its_new_extension) {
     firn_scene_free(scene);
 }
 
+TEST(a_maps_options_scale_and_shift_it_and_are_no_part_of_its_name) {
+    red_file("material/7 b.png", 41);
+    firn_scene *scene =
+        load_material("newmtl m\nmap_Kd -blendu on -s 3 2 -o 0.5 0.25 0 \"7 b.png\"\nmap_Ke -bm 1 7 b.png\n");
+    assert_true(first_texel(scene, FIRN_TEXTURE_BASE_COLOR)[0] == 41 &&
+                first_texel(scene, FIRN_TEXTURE_EMISSION)[0] == 41);
+    // The file's (0, 0) goes to (0.5, 0.25), which are (0, 1) and (0.5, 0.75) from the top.
+    const firn_texture_use *use = &shown_material(scene)->textures[FIRN_TEXTURE_BASE_COLOR];
+    assert_true(use->scale[0] == 3 && use->scale[1] == 2);
+    assert_true(use->offset[0] == 0.5f && use->scale[1] + use->offset[1] == 0.75f);
+    firn_scene_free(scene);
+}
+
 TEST(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads) {
     red_file("secret.png", 1);
     text_file("secret.mtl", "newmtl m\nKd 1 0 0\n");
@@ -262,6 +275,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_windows_texture_path_finds_the_file_beside_the_model),
         cmocka_unit_test(an_image_that_was_converted_is_found_under_its_new_extension),
+        cmocka_unit_test(a_maps_options_scale_and_shift_it_and_are_no_part_of_its_name),
         cmocka_unit_test(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads),
         cmocka_unit_test(a_byte_order_mark_crlf_and_any_name_change_nothing),
         cmocka_unit_test(a_decimal_comma_changes_nothing),

@@ -45,7 +45,7 @@ static bool find_file(Import *import, const char *name, char path[static PATH_SI
     bool found = assets_find(&import->assets, name, SEARCH_PATH_ENDS, path, &cause);
     if (!found && !import->missed_file.message[0]) error_set(&import->missed_file, "%.300s: %s", name, cause.message);
     if (!path_has_extension(name, ".mtl")) return found;
-    import->has_library = import->has_library || found;
+    if (found) json_object_set_new_nocheck(import->libraries, path, json_true());
     if (!found && !import->missed_library.message[0])
         error_set(&import->missed_library, "the materials in %.300s are left out: %s", name, cause.message);
     return found;

@@ -5,8 +5,6 @@
 
 enum { RED, GREEN, BLUE, ALPHA };
 
-typedef enum { MAP_COLOR, MAP_OPACITY, MAP_NORMAL, MAP_EMISSION, MAP_ROUGHNESS, MAP_METALLIC, MAP_COUNT } Map;
-
 // Where importers put each map, best first. Exporters often call a normal map a bump map.
 static const enum aiTextureType MAP_TYPES[MAP_COUNT][3] = {
     [MAP_COLOR] = {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE, aiTextureType_MAYA_BASE},
@@ -54,9 +52,20 @@ static enum aiTextureType map_type(Source source, Map map) {
     return aiTextureType_NONE;
 }
 
-static Picture *map_picture(Source source, Map map) {
+static const MapStatement *map_statement(Source source, Map map) {
+    return import_find_statement(source.import, read_text(source, AI_MATKEY_NAME).data, map);
+}
+
+// Empty where the material has no such map.
+static struct aiString map_name(Source source, Map map) {
     struct aiString name = read_text(source, AI_MATKEY_TEXTURE(map_type(source, map), 0));
-    return import_find_picture(source.import, name.data);
+    const MapStatement *statement = map_statement(source, map);
+    if (statement) snprintf(name.data, sizeof name.data, "%s", statement->name);
+    return name;
+}
+
+static Picture *map_picture(Source source, Map map) {
+    return import_find_picture(source.import, map_name(source, map).data);
 }
 
 static firn_wrap wrap_of(float mode) {
@@ -71,6 +80,13 @@ static firn_texture_id *open_slot(Source source, Map map, firn_texture_use *use)
     use->uv_set = read_number(source, AI_MATKEY_UVWSRC(type, 0), 0) == 1;
     use->wrap[0] = wrap_of(read_number(source, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
     use->wrap[1] = wrap_of(read_number(source, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
+    const MapStatement *statement = map_statement(source, map);
+    if (statement) { // Its V counts from the bottom.
+        use->scale[0] = (float)statement->scale[0];
+        use->scale[1] = (float)statement->scale[1];
+        use->offset[0] = (float)statement->offset[0];
+        use->offset[1] = (float)(1 - statement->scale[1] - statement->offset[1]);
+    }
     return &use->texture;
 }
 
@@ -231,9 +247,8 @@ static bool add_material(Import *import, const struct aiMesh *mesh) {
 
 static bool want_pictures(Import *import, const struct aiMesh *mesh) {
     for (Map map = 0; map < MAP_COUNT; map++) {
-        Source source = source_of(import, mesh);
-        struct aiString name = read_text(source, AI_MATKEY_TEXTURE(map_type(source, map), 0));
-        if (name.length > 0 && !import_want_picture(import, name.data)) return false;
+        struct aiString name = map_name(source_of(import, mesh), map);
+        if (*name.data && !import_want_picture(import, name.data)) return false;
     }
     return true;
 }

@@ -32,6 +32,14 @@ typedef struct {
     firn_error error;
 } Picture;
 
+typedef enum { MAP_COLOR, MAP_OPACITY, MAP_NORMAL, MAP_EMISSION, MAP_ROUGHNESS, MAP_METALLIC, MAP_COUNT } Map;
+
+// A texture as an MTL file gives it.
+typedef struct {
+    const char *name;
+    double scale[3], offset[3];
+} MapStatement;
+
 typedef struct {
     uint32_t node; // One of those that show it, or 0.
     Bounds bounds;
@@ -49,13 +57,15 @@ typedef struct {
     const struct aiScene *file;
     bool from_blender;                      // Its exporters keep physical materials in the fields of Phong's.
     bool wide_text;                         // It is UTF-16, which only the importers of XML read.
-    bool has_library;                       // An OBJ file's materials were found.
+    json_t *libraries;                      // Its keys are the paths of the MTL files that were found.
     firn_error missed_library, missed_file; // The first of each. Importers also try files that need not exist.
 
     Pool pool;
     Rig rig;
     List(const struct aiNode *) nodes; // By their number in the rig. The first is NULL: it converts units and axes.
     json_t *node_numbers;              // By name.
+    List(MapStatement *) statements;   // By Map, for each of their materials.
+    json_t *statement_numbers;         // By the material's name.
     List(Picture) pictures;
     json_t *picture_numbers, *merged_textures;
     firn_material_id (*materials)[2]; // For each of the file's: on meshes without and with vertex colours.
@@ -103,6 +113,12 @@ typedef struct {
 // A texture whose four channels come from several pictures, at the size of the largest.
 [[nodiscard]] bool import_merge_texture(Import *import, const ChannelSource sources[static 4], firn_texture_id *id);
 void import_free_pictures(Import *import);
+
+// ---- mtl.c
+
+[[nodiscard]] bool import_libraries(Import *import);
+// NULL where there is none.
+const MapStatement *import_find_statement(const Import *import, const char *material, Map map);
 
 // ---- materials.c
 
