@@ -45,7 +45,7 @@ static void turn_on_features(Packed *packed) {
 }
 
 static Stage *create_adjusted(firn_device *device, Packed *packed, firn_error *error) {
-    if (!test.specialised) turn_on_features(packed);
+    if (!test.specialised && !getenv("FIRN_SPECIALISE")) turn_on_features(packed);
     if (test.adjustment) test.adjustment(packed);
     return rig.own_calls->create(device, packed, error);
 }

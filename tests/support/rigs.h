@@ -1,7 +1,8 @@
 // Runs the same tests on every rig: the CPU, and Vulkan with each tracer in each schedule.
 //
-// A Vulkan rig compiles its shaders with every feature on, so that all scenes share them. No test may cause a warning,
-// which is what a message of the validation layer is.
+// A Vulkan rig compiles its shaders with every feature on, so that all scenes share them. With FIRN_SPECIALISE set,
+// each scene gets its own, as outside the tests. No test may cause a warning, which is what a message of the validation
+// layer is.
 #pragma once
 
 #include "render/shot.h"
