@@ -52,6 +52,8 @@ add_subdirectory(rhi/shaders)
 
 add_executable(firn_speed ${PROJECT_SOURCE_DIR}/bench/speed.c)
 target_link_libraries(firn_speed PRIVATE test_support)
+add_executable(firn_session_speed ${PROJECT_SOURCE_DIR}/bench/session.c)
+target_link_libraries(firn_session_speed PRIVATE test_support)
 
 foreach(name loading voxel_memory voxel_terrain)
   add_executable(${name} ${PROJECT_SOURCE_DIR}/bench/${name}.c)

@@ -72,6 +72,11 @@ static Stage *create(firn_device *device, Packed *packed, firn_error *error) {
 
 static bool update(Stage *base, const Changes *changes, firn_error *error) {
     CpuStage *stage = (CpuStage *)base;
+    if (changes->pose) { // Embree would build the top scene's triangles again in any case.
+        rtcReleaseScene(stage->job.scene);
+        stage->job.scene = embree_scene_create(stage->embree, stage->packed, error);
+        return stage->job.scene != nullptr;
+    }
     return !changes->boxes || embree_scene_refit(stage->embree, stage->job.scene, stage->packed, error);
 }
 

@@ -43,6 +43,7 @@ static void collapse_meshes(Packed *packed, Range meshes, const BinaryTree *tree
         uint32_t mesh = meshes.first + i;
         depth = max(depth, wide_tree_collapse(packed, &trees[i], trees[i].root, packed->top.mesh_roots[mesh], nullptr));
         find_instance_boxes(packed, packed->meshes.at[mesh].instances, &trees[i]);
+        packed->top.mesh_boxes[mesh] = subtree_box(&trees[i], trees[i].root);
     }
     packed->top.depth_below = depth;
 }
@@ -58,18 +59,20 @@ static bool build_round(Packed *packed, Range meshes, firn_error *error) {
     return ok;
 }
 
-static Range round_from(const Packed *packed, uint32_t first) {
-    Range round = {first, 0};
-    for (uint32_t triangles = 0;
-         first + round.count < packed->meshes.count && round.count < ROUND_MESHES && triangles < ROUND_TRIANGLES;)
-        triangles += packed->meshes.at[first + round.count++].triangles.count;
-    return round;
+static bool build_rounds(Packed *packed, uint32_t first, uint32_t end, firn_error *error) {
+    for (Range round = {first, 0}; round.first < end; round = (Range){round.first + round.count, 0}) {
+        for (uint32_t triangles = 0;
+             round.first + round.count < end && round.count < ROUND_MESHES && triangles < ROUND_TRIANGLES;)
+            triangles += packed->meshes.at[round.first + round.count++].triangles.count;
+        if (!build_round(packed, round, error)) return false;
+    }
+    return true;
 }
 
 // Node 0 is the root of all. With two levels, the meshes' roots follow it.
 static bool build_meshes(Packed *packed, firn_error *error) {
     uint32_t count = (uint32_t)packed->meshes.count, first_root = packed->features[FEATURE_INSTANCES];
-    if (!ALLOCATE(packed->top.mesh_roots, count, error) ||
+    if (!ALLOCATE(packed->top.mesh_roots, count, error) || !ALLOCATE(packed->top.mesh_boxes, count, error) ||
         !ALLOCATE(packed->top.boxes, packed->instances.count, error) ||
         !list_reserve(&packed->bvh_nodes, first_root + count, error))
         return false;
@@ -77,18 +80,26 @@ static bool build_meshes(Packed *packed, firn_error *error) {
     packed->bvh_nodes.at[0] = packed->bvh_nodes.at[first_root] = (BvhNode){};
     packed->top.boxes[0] = box_empty();
     for (uint32_t i = 0; i < count; i++) packed->top.mesh_roots[i] = first_root + i;
-    for (Range round = {}; round.first < count; round.first += round.count) {
-        round = round_from(packed, round.first);
-        if (!build_round(packed, round, error)) return false;
-    }
+    if (!build_rounds(packed, 0, packed_first_deformed(packed), error)) return false;
+    packed->top.first_triangle = (uint32_t)packed->bvh_triangles.count;
     packed->top.first_node = (uint32_t)packed->bvh_nodes.count;
     return true;
+}
+
+static bool build_posed(Packed *packed, firn_error *error) {
+    for (uint32_t i = 0; i < packed->posed.instances.count; i++) {
+        const Instance *instance = &packed->instances.at[packed->posed.instances.first + i];
+        packed->top.boxes[packed->posed.instances.first + i] =
+            box_moved(packed->top.mesh_boxes[instance->index], instance->to_world);
+    }
+    packed->bvh_nodes.count = packed->top.first_node;
+    packed->bvh_triangles.count = packed->top.first_triangle;
+    return build_rounds(packed, packed_first_deformed(packed), (uint32_t)packed->meshes.count, error);
 }
 
 static bool build_top(Packed *packed, firn_error *error) {
     for (uint32_t i = packed->shapes.first; i < packed->shapes.first + packed->shapes.count; i++)
         packed->top.boxes[i] = box_moved(packed_shape_box(packed, i), packed->instances.at[i].to_world);
-    packed->bvh_nodes.count = packed->top.first_node;
     BinaryTree tree = {};
     uint32_t depth = packed->top.depth_below;
     bool ok = true;
@@ -106,9 +117,10 @@ static bool build_top(Packed *packed, firn_error *error) {
                   error_set(error, "the scene's tree is deeper than %u levels, which is firn's limit", BVH_MOST_DEPTH));
 }
 
-// The meshes' trees are built only once.
+// The trees of meshes that keep their shape are built only once.
 static bool build_levels(Packed *packed, firn_error *error) {
-    bool ok = (packed->bvh_nodes.count > 0 || build_meshes(packed, error)) && build_top(packed, error);
+    bool ok = (packed->bvh_nodes.count > 0 || build_meshes(packed, error)) && build_posed(packed, error) &&
+              build_top(packed, error);
     packed_bind(packed);
     return ok;
 }

@@ -81,6 +81,7 @@ static Changes changes_since(const Packed *packed, SceneRevisions now, const Env
     return (Changes){
         .materials = now.materials != then->materials,
         .voxels = now.voxels != then->voxels,
+        .pose = now.poses != then->poses,
         .suns = now.suns != then->suns || !light_alike(environment, &packed->environment),
         .sky_map = environment->map.rgb != packed->environment.map.rgb,
         .emitters = now.emitters != then->emitters,
@@ -93,7 +94,7 @@ bool pack_changes(Packed *packed, const firn_scene *scene, const firn_settings *
     *changes = changes_since(packed, scene_revisions(scene), environment);
     packed->revisions = scene_revisions(scene);
     double floor = packed->bounds.min[1];
-    if (changes->voxels) packed->bounds = scene_bounds(scene);
+    if (changes->voxels || changes->pose) packed->bounds = scene_bounds(scene);
     bool grounded = packed_wants_ground(packed, settings);
     changes->everything |= is_origin_too_far(packed, view) || grounded != packed->features[FEATURE_GROUND] ||
                            (grounded && packed->bounds.min[1] != floor);
@@ -101,6 +102,7 @@ bool pack_changes(Packed *packed, const firn_scene *scene, const firn_settings *
 
     if (changes->voxels) repack_voxels(packed, scene, changes);
     if (changes->materials && !repack_materials(packed, scene, changes, error)) return false;
+    if (changes->pose && !repack_pose(packed, scene, changes, error)) return false;
     if (changes->everything) return true;
     if (!pack_distant_lights(packed, scene, environment, error) ||
         (changes->emitters && !repack_emitters(packed, scene, &changes->instances, error)) ||

@@ -7,7 +7,8 @@
 typedef struct {
     bool materials; // With the geometries' flags.
     bool voxels;
-    bool boxes; // A volume has outgrown its packed_shape_box.
+    bool pose;  // The posed instances, and the deforming meshes.
+    bool boxes; // Those have changed, or a volume has outgrown its packed_shape_box.
     bool suns, sky_map;
     bool emitters;   // With the lamps, the light tree and the geometries.
     Range instances; // Those whose first emitter may have changed.
@@ -15,7 +16,8 @@ typedef struct {
 } Changes;
 
 static inline bool changes_any(const Changes *changes) {
-    return changes->materials || changes->voxels || changes->suns || changes->emitters || changes->everything;
+    return changes->materials || changes->voxels || changes->pose || changes->suns || changes->emitters ||
+           changes->everything;
 }
 
 // `scene` is the one that was packed. After a failure, or with `everything`, `packed` is only fit to be freed.

@@ -14,19 +14,19 @@ firn_transform packed_relative(const Packed *packed, const firn_transform *trans
     return relative;
 }
 
+void instance_move(Instance *instance, const firn_transform *relative) {
+    firn_transform inverse = transform_inverse(relative);
+    instance->to_world = affine_from(relative);
+    instance->to_object = affine_from(&inverse);
+    instance->handedness = transform_determinant(relative) < 0 ? -1.0f : 1.0f;
+}
+
 bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, size_t object, const firn_transform *relative,
                    firn_error *error) {
     if (packed->instances.count >= MOST_INSTANCES)
         return error_set(error, "the scene has more than %d instances, which is firn's limit", MOST_INSTANCES);
-    firn_transform inverse = transform_inverse(relative);
-    Instance instance = {
-        .to_world = affine_from(relative),
-        .to_object = affine_from(&inverse),
-        .shape = shape,
-        .index = index,
-        .first_emitter = NONE,
-        .handedness = transform_determinant(relative) < 0 ? -1.0f : 1.0f,
-    };
+    Instance instance = {.shape = shape, .index = index, .first_emitter = NONE};
+    instance_move(&instance, relative);
     if (shape != SHAPE_MESH && packed->shapes.count++ == 0) packed->shapes.first = (uint32_t)packed->instances.count;
     return list_push(&packed->instance_objects, error, (uint32_t)object) &&
            list_push(&packed->instances, error, instance);

@@ -86,14 +86,20 @@ static bool pack_primitive(Packed *packed, const firn_primitive *source, const M
     return list_push(&packed->geometries, error, geometry);
 }
 
-// Adds a mesh's primitives to the last packed mesh.
-static bool extend_mesh(Packed *packed, const Mesh *mesh, size_t object, const firn_transform *transform,
-                        firn_error *error) {
+bool pack_primitives(Packed *packed, const Mesh *mesh, size_t object, const firn_transform *transform,
+                     firn_error *error) {
     Motion motion = motion_of(transform);
     for (size_t i = 0; i < mesh->primitive_count; i++)
         if (!pack_primitive(packed, &mesh->primitives[i], &motion, error) ||
             !list_push(&packed->geometry_objects, error, (uint32_t)object))
             return false;
+    return true;
+}
+
+// Adds a mesh's primitives to the last packed mesh.
+static bool extend_mesh(Packed *packed, const Mesh *mesh, size_t object, const firn_transform *transform,
+                        firn_error *error) {
+    if (!pack_primitives(packed, mesh, object, transform, error)) return false;
     PackedMesh *last = &packed->meshes.at[packed->meshes.count - 1];
     last->geometries.count += (uint32_t)mesh->primitive_count;
     last->triangles.count += (uint32_t)mesh->triangle_count;
@@ -114,36 +120,24 @@ static bool place_last_mesh(Packed *packed, size_t object, const firn_transform 
 
 // The placements of each mesh, as linked lists in the scene's order.
 typedef struct {
-    uint32_t *first; // For each mesh.
-    uint32_t *next;  // For each placement.
+    uint32_t *first;      // For each mesh.
+    uint32_t *next;       // For each placement.
+    Mobility *mobilities; // For each mesh.
 } Chains;
-
-// A ray cannot be moved into a space that is flat, or nearly so.
-static bool can_be_undone(const firn_transform *transform) {
-    double longest = 0;
-    for (int i = 0; i < 3; i++) longest = fmax(longest, dvec3_length(transform_column(transform, i)));
-    return longest > 1e-12 && longest < 1e12 && fabs(transform_determinant(transform)) > 1e-12 * pow(longest, 3);
-}
 
 static void link_placements(const firn_scene *scene, Chains chains) {
     for (size_t i = 0; i < scene->meshes.count; i++) chains.first[i] = NONE;
     for (size_t i = scene->instances.count; i-- > 0;) {
         const MeshPlacement *placement = &scene->instances.at[i];
-        if (!can_be_undone(&placement->transform)) continue;
+        if (!transform_can_be_undone(&placement->transform)) continue;
         chains.next[i] = chains.first[placement->mesh];
         chains.first[placement->mesh] = (uint32_t)i;
     }
 }
 
 static bool is_shared(Chains chains, uint32_t mesh) {
-    return chains.first[mesh] != NONE && chains.next[chains.first[mesh]] != NONE;
-}
-
-// Animators hide things by scaling them to nothing.
-static bool is_point(const firn_transform *transform) {
-    for (int i = 0; i < 3; i++)
-        if (dvec3_length(transform_column(transform, i)) > 0) return false;
-    return true;
+    return chains.first[mesh] != NONE &&
+           (chains.next[chains.first[mesh]] != NONE || chains.mobilities[mesh] != MESH_STILL);
 }
 
 static bool pack_flattened(Packed *packed, const firn_scene *scene, Chains chains, firn_error *error) {
@@ -151,9 +145,13 @@ static bool pack_flattened(Packed *packed, const firn_scene *scene, Chains chain
     bool ok = begin_mesh(packed, error) && place_last_mesh(packed, 0, &identity, error);
     for (size_t i = 0; ok && i < scene->instances.count; i++) {
         const MeshPlacement *placement = &scene->instances.at[i];
-        if (is_point(&placement->transform) ||
-            (is_shared(chains, placement->mesh) && can_be_undone(&placement->transform)))
+        if (is_shared(chains, placement->mesh) && transform_can_be_undone(&placement->transform)) continue;
+        bool mobile = chains.mobilities[placement->mesh] != MESH_STILL;
+        if (transform_is_point(&placement->transform)) {
+            ok = !mobile || list_push(&packed->posed.unplaced, error, (uint32_t)i);
             continue;
+        }
+        packed->posed.flattens |= mobile;
         firn_transform relative = packed_relative(packed, &placement->transform);
         ok = extend_mesh(packed, &scene->meshes.at[placement->mesh], i + 1, &relative, error);
     }
@@ -194,18 +192,43 @@ static bool pack_shared(Packed *packed, const firn_scene *scene, Chains chains, 
     return ok;
 }
 
+static bool pack_all_shared(Packed *packed, const firn_scene *scene, Chains chains, Mobility mobility,
+                            firn_error *error) {
+    for (uint32_t mesh = 0; mesh < scene->meshes.count; mesh++) {
+        if (chains.mobilities[mesh] != mobility || !is_shared(chains, mesh)) continue;
+        if (scene->meshes.at[mesh].triangle_count == 0) {
+            packed->posed.flattens |= mobility == MESH_DEFORMS;
+        } else if (!pack_shared(packed, scene, chains, mesh, error) ||
+                   (mobility == MESH_DEFORMS && !list_push(&packed->posed.deformed, error, mesh))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool pack_posed(Packed *packed, const firn_scene *scene, Chains chains, firn_error *error) {
+    auto posed = &packed->posed;
+    posed->instances.first = (uint32_t)packed->instances.count;
+    posed->first_geometry = (uint32_t)packed->geometries.count;
+    if (!pack_all_shared(packed, scene, chains, MESH_MOVES, error)) return false;
+    posed->first_vertex = (uint32_t)packed->vertices.count;
+    posed->first_extra = (uint32_t)packed->extras.count;
+    if (!pack_all_shared(packed, scene, chains, MESH_DEFORMS, error)) return false;
+    posed->instances.count = (uint32_t)packed->instances.count - posed->instances.first;
+    return true;
+}
+
 bool pack_meshes(Packed *packed, const firn_scene *scene, firn_error *error) {
-    Chains chains = {};
-    bool ok =
-        ALLOCATE(chains.first, scene->meshes.count, error) && ALLOCATE(chains.next, scene->instances.count, error);
+    Chains chains = {.mobilities = mesh_mobilities(scene, error)};
+    bool ok = chains.mobilities && ALLOCATE(chains.first, scene->meshes.count, error) &&
+              ALLOCATE(chains.next, scene->instances.count, error);
     if (ok) link_placements(scene, chains);
     ok = ok && pack_flattened(packed, scene, chains, error) &&
-         (!packed->features[FEATURE_GROUND] || pack_ground(packed, scene, error));
-    for (uint32_t mesh = 0; ok && mesh < scene->meshes.count; mesh++)
-        if (is_shared(chains, mesh) && scene->meshes.at[mesh].triangle_count > 0)
-            ok = pack_shared(packed, scene, chains, mesh, error);
+         (!packed->features[FEATURE_GROUND] || pack_ground(packed, scene, error)) &&
+         pack_all_shared(packed, scene, chains, MESH_STILL, error) && pack_posed(packed, scene, chains, error);
     free(chains.first);
     free(chains.next);
+    free(chains.mobilities);
     return ok;
 }
 

@@ -29,6 +29,9 @@ void packed_free(Packed *packed) {
     free(packed->volume_boxes.at);
     free(packed->top.mesh_roots);
     free(packed->top.boxes);
+    free(packed->top.mesh_boxes);
+    free(packed->posed.deformed.at);
+    free(packed->posed.unplaced.at);
     free(packed->sky_odds.at);
     free(packed);
 }

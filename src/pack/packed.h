@@ -1,8 +1,9 @@
 // A scene as the flat arrays that kernels read. It borrows the scene's texels and voxels and the environment's map,
 // which must outlive it.
 //
-// Mesh 0 holds every mesh that is placed only once, moved into place, and instance 0 stands for it. The instances of
-// each other mesh follow each other, and after them come the shapes: spheres, then volumes.
+// Mesh 0 holds every still mesh that is placed only once, moved into place, and instance 0 stands for it. Then come the
+// other still meshes, those that an animation moves, and those that it deforms. The instances of each follow each
+// other, and after them come the shapes: spheres, then volumes.
 #pragma once
 
 #include "kernel/layout.h"
@@ -71,11 +72,23 @@ typedef struct {
     firn_filter filter;
     float filter_offsets[FILTER_STEPS + 1];
 
-    // What the BVH's top level is built from. Its root is node 0, and the rest start at `first_node`.
+    // What a pose can change.
+    struct {
+        Range instances;
+        uint32_t first_geometry;            // Of their meshes.
+        List(uint32_t) deformed;            // For each of the last meshes: the scene's.
+        uint32_t first_vertex, first_extra; // Of those.
+        List(uint32_t) unplaced;            // The scene's placements that are scaled to nothing.
+        bool flattens;                      // Something that it can change is flat or empty, and so has no instance.
+    } posed;
+
+    // What the BVH's top level is built from. Its root is node 0. The deforming meshes' trees start at `first_node` and
+    // `first_triangle`, and the rest of the top level follows them.
     struct {
         uint32_t *mesh_roots;
-        Box *boxes; // For each instance.
-        uint32_t first_node, depth_below;
+        Box *boxes;      // For each instance.
+        Box *mesh_boxes; // For each mesh.
+        uint32_t first_node, first_triangle, depth_below;
     } top;
 
     SceneRevisions revisions; // What was packed.
@@ -96,6 +109,10 @@ Texture **textures_by_image(Texture *textures, size_t count, firn_error *error);
 
 // What a voxel's faces are shaded with.
 firn_material material_from_voxel(const firn_voxel_material *voxel);
+
+static inline uint32_t packed_first_deformed(const Packed *packed) {
+    return (uint32_t)(packed->meshes.count - packed->posed.deformed.count);
+}
 
 uint32_t packed_triangle_count(const Packed *packed, uint32_t geometry);
 // The box around a sphere or a volume in its instance's space.

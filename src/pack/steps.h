@@ -17,9 +17,17 @@ void pack_origin(const Bounds *bounds, const View *view, double origin[static 3]
 bool packed_wants_ground(const Packed *packed, const firn_settings *settings);
 void packed_find_features(Packed *packed);
 
-// For pack_changes. The second does nothing where there is no BVH.
+// For pack_changes. The last does nothing where there is no BVH.
+[[nodiscard]] bool repack_pose(Packed *packed, const firn_scene *scene, Changes *changes, firn_error *error);
 void repack_voxels(Packed *packed, const firn_scene *scene, Changes *changes);
 [[nodiscard]] bool repack_bvh_top(Packed *packed, firn_error *error);
+
+typedef enum : uint8_t { MESH_STILL, MESH_MOVES, MESH_DEFORMS } Mobility;
+// For each of the scene's meshes. The caller frees them.
+Mobility *mesh_mobilities(const firn_scene *scene, firn_error *error);
+// Adds a mesh's geometries, with their vertices and triangles.
+[[nodiscard]] bool pack_primitives(Packed *packed, const Mesh *mesh, size_t object, const firn_transform *transform,
+                                   firn_error *error);
 
 // Adds the materials of one of the packed volumes.
 [[nodiscard]] bool pack_volume_materials(Packed *packed, const firn_scene *scene, size_t index, firn_error *error);
@@ -34,6 +42,7 @@ void packed_bind(Packed *packed);
 firn_transform packed_relative(const Packed *packed, const firn_transform *transform);
 [[nodiscard]] bool pack_instance(Packed *packed, uint32_t shape, uint32_t index, size_t object,
                                  const firn_transform *relative, firn_error *error);
+void instance_move(Instance *instance, const firn_transform *relative);
 Affine affine_from(const firn_transform *transform);
 
 static inline vec3 vec3_narrow(dvec3 v) { return __builtin_convertvector(v, vec3); }

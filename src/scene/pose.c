@@ -54,7 +54,7 @@ static bool move_attachment(const Rig *rig, const Attachment *attachment, firn_s
     bool flat = transform_determinant(&world) == 0;
     if (attachment->kind == ATTACHED_INSTANCE) {
         scene->instances.at[attachment->index].transform = world;
-        scene->replaced.structure++;
+        scene->replaced.poses++;
     } else if (attachment->kind == ATTACHED_LIGHT) {
         firn_light *light = &scene->lights.at[attachment->index];
         dvec3_store(light->position, transform_column(&world, 3));
@@ -85,7 +85,7 @@ static bool pose_deformer(const Rig *rig, Deformer *deformer, firn_scene *scene,
         deformer->weights[i] = weights[i];
     }
     free(weights);
-    scene->replaced.structure += stale;
+    scene->replaced.poses += stale;
     return !stale || deformer_apply(deformer, rig, scene, error);
 }
 

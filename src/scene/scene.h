@@ -44,6 +44,7 @@ typedef struct {
 // Counts the changes of each kind, so that a session can tell what to do again.
 typedef struct {
     uint64_t structure; // What is placed, and which textures it has.
+    uint64_t poses;     // Of meshes.
     uint64_t materials, voxels, suns, cameras;
     uint64_t emitters; // Lamps, and the glowing faces of voxels.
 } SceneRevisions;

@@ -71,3 +71,15 @@ void bounds_add_placed(Bounds *bounds, const Bounds *box, const firn_transform *
     for (int corner = 0; corner < 8; corner++)
         bounds_add(bounds, transform_point(transform, bounds_corner(box, corner)));
 }
+
+bool transform_can_be_undone(const firn_transform *transform) {
+    double longest = 0;
+    for (int i = 0; i < 3; i++) longest = fmax(longest, dvec3_length(transform_column(transform, i)));
+    return longest > 1e-12 && longest < 1e12 && fabs(transform_determinant(transform)) > 1e-12 * pow(longest, 3);
+}
+
+bool transform_is_point(const firn_transform *transform) {
+    for (int i = 0; i < 3; i++)
+        if (dvec3_length(transform_column(transform, i)) > 0) return false;
+    return true;
+}

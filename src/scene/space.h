@@ -48,6 +48,10 @@ firn_transform transform_from_parts(const double translation[static 3], const do
 double transform_determinant(const firn_transform *t);
 // Not finite where the determinant is zero.
 firn_transform transform_inverse(const firn_transform *t);
+// A ray cannot be moved into a space that is flat, or nearly so.
+bool transform_can_be_undone(const firn_transform *transform);
+// Animators hide things by scaling them to nothing.
+bool transform_is_point(const firn_transform *transform);
 bool transform_is_finite(const firn_transform *t);
 bool transform_equals(const firn_transform *a, const firn_transform *b);
 

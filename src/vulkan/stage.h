@@ -96,7 +96,7 @@ typedef struct {
         Slot sky_radiance, sky_odds, filter_offsets;
     } slots;
     DeviceVoxels *voxels;                        // For each volume.
-    GpuBottomLevels bottom_levels, shape_levels; // Of the meshes, and of the spheres and volumes.
+    GpuBottomLevels bottom_levels, shape_levels; // Of rigid meshes; of spheres, volumes and deforming meshes.
     GpuTopLevel top_level;
     Pass passes[PASS_COUNT];
     uint32_t features[FEATURE_COUNT]; // That the passes were made for.
@@ -155,7 +155,7 @@ static inline VkDeviceAddress slot_address(const Slot *slot) { return slot->rang
 void voxels_free(VulkanStage *stage);
 
 [[nodiscard]] bool structures_build(VulkanStage *stage, firn_error *error);
-// Builds the shapes' bottom levels and the top level, in place of any that there are.
+// Builds `shape_levels` and the top level, in place of any that there are.
 [[nodiscard]] bool structures_place(VulkanStage *stage, firn_error *error);
 
 // Those that the packed scene's mode, as it stands, runs.

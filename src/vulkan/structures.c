@@ -89,7 +89,9 @@ static VkDeviceAddress bottom_of(const VulkanStage *stage, const Inputs *inputs,
     const Instance *instance = &packed->instances.at[index];
     if (instance->shape != SHAPE_MESH)
         return stage->shape_levels.at[inputs->level_of[index - packed->shapes.first]].address;
-    return stage->bottom_levels.at[instance->index].address;
+    uint32_t deformed = packed_first_deformed(packed);
+    if (instance->index < deformed) return stage->bottom_levels.at[instance->index].address;
+    return stage->shape_levels.at[stage->shape_levels.count - (packed->meshes.count - instance->index)].address;
 }
 
 static GpuPlacement placement_of(const VulkanStage *stage, const Instance *instance, VkDeviceAddress bottom) {
@@ -124,8 +126,10 @@ bool structures_place(VulkanStage *stage, firn_error *error) {
     gpu_bottom_levels_destroy(&stage->shape_levels);
     Inputs inputs = {.memory.staging = &stage->staging};
     bool ok = ALLOCATE(inputs.level_of, packed->shapes.count, error) &&
-              list_reserve(&inputs.geometries, packed->volumes.count + 1, error);
+              list_reserve(&inputs.geometries, packed->volumes.count + 1 + packed->geometries.count, error);
     for (uint32_t i = 0; ok && i < packed->shapes.count; i++) ok = add_box(packed, &inputs, i, error);
+    for (size_t i = packed_first_deformed(packed); ok && i < packed->meshes.count; i++)
+        ok = add_mesh(stage, &inputs, packed->meshes.at[i], error);
     ok = ok && build_levels(stage, &inputs, &stage->shape_levels, error) && build_top_level(stage, &inputs, error);
     inputs_free(&inputs);
     return ok;
@@ -135,7 +139,8 @@ bool structures_build(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
     Inputs inputs = {.memory.staging = &stage->staging};
     bool ok = list_reserve(&inputs.geometries, packed->geometries.count + 1, error);
-    for (size_t i = 0; ok && i < packed->meshes.count; i++) ok = add_mesh(stage, &inputs, packed->meshes.at[i], error);
+    for (size_t i = 0; ok && i < packed_first_deformed(packed); i++)
+        ok = add_mesh(stage, &inputs, packed->meshes.at[i], error);
     ok = ok && build_levels(stage, &inputs, &stage->bottom_levels, error);
     inputs_free(&inputs);
     return ok && structures_place(stage, error);

@@ -51,7 +51,7 @@ static bool upload_textures(VulkanStage *stage, firn_error *error) {
 bool slot_patch(VulkanStage *stage, const Slot *slot, uint64_t offset, const void *data, size_t size,
                 firn_error *error) {
     stage->base.uploaded_bytes += size;
-    return gpu_upload(&stage->staging, &slot->range.block, slot->range.offset + offset, data, size, error);
+    return size == 0 || gpu_upload(&stage->staging, &slot->range.block, slot->range.offset + offset, data, size, error);
 }
 
 // The room that a slot leaves is lost, so one that grows takes enough to do that seldom.
@@ -94,11 +94,27 @@ static bool upload_emitters(VulkanStage *stage, Range instances, firn_error *err
            PATCH_LIST(instances, instances.first, instances.count);
 }
 
+// A list that has outgrown its slot goes whole.
+#define UPLOAD_TAIL(name, first)                                                                                       \
+    (packed->name.count * sizeof *packed->name.at > stage->slots.name.room                                             \
+         ? UPLOAD_LIST(name)                                                                                           \
+         : PATCH_LIST(name, first, packed->name.count - (first)))
+
+// The meshes' roots follow node 0.
 static bool upload_bvh_top(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
-    size_t first = packed->top.first_node, count = packed->bvh_nodes.count;
-    if (count * sizeof(BvhNode) > stage->slots.bvh_nodes.room) return UPLOAD_LIST(bvh_nodes);
-    return PATCH_LIST(bvh_nodes, 0, 1) && PATCH_LIST(bvh_nodes, first, count - first);
+    return UPLOAD_TAIL(bvh_nodes, packed->top.first_node) && PATCH_LIST(bvh_nodes, 0, 1) &&
+           PATCH_LIST(bvh_nodes, 1 + packed_first_deformed(packed), packed->posed.deformed.count) &&
+           UPLOAD_TAIL(bvh_triangles, packed->top.first_triangle);
+}
+
+static bool upload_pose(VulkanStage *stage, firn_error *error) {
+    const Packed *packed = stage->packed;
+    if (!PATCH_LIST(instances, packed->posed.instances.first, packed->posed.instances.count)) return false;
+    if (packed->posed.deformed.count == 0) return true;
+    const PackedMesh *first = &packed->meshes.at[packed_first_deformed(packed)];
+    return UPLOAD_TAIL(vertices, packed->posed.first_vertex) && UPLOAD_TAIL(extras, packed->posed.first_extra) &&
+           UPLOAD_TAIL(triangles, first->triangles.first) && UPLOAD_TAIL(geometries, first->geometries.first);
 }
 
 bool upload_changes(VulkanStage *stage, const Changes *changes, firn_error *error) {
@@ -107,6 +123,7 @@ bool upload_changes(VulkanStage *stage, const Changes *changes, firn_error *erro
     return (!changes->materials || UPLOAD_LIST(materials)) &&
            (!(changes->materials || changes->emitters) || UPLOAD_LIST(geometries)) &&
            (!(changes->materials || changes->voxels) || voxels_upload(stage, error)) &&
+           (!changes->pose || upload_pose(stage, error)) &&
            (!changes->boxes || stage->tracer != FIRN_TRACER_BVH || upload_bvh_top(stage, error)) &&
            (!changes->suns || (UPLOAD_LIST(suns) && upload_sky(stage, changes->sky_map, error))) &&
            (!changes->emitters || upload_emitters(stage, changes->instances, error));

@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "render/props.h"
+#include "render/session.h"
+#include "support/gltf_builder.h"
 
 enum { WIDTH = 40, HEIGHT = 24, PIXELS = WIDTH * HEIGHT, GROUND = 24 };
 enum { STONE = 1, LAVA = 2 };
@@ -303,6 +305,47 @@ TEST(real_time_frames_follow_light_and_edits) {
     assert_same_bits(studio);
 }
 
+// In two seconds, one quad glides and grows from nothing, and a glowing one bends a corner.
+static void add_actors(Studio *studio) {
+    Model model = model_quad();
+    model_add_accessor(&model, PRIMITIVE "targets/0/POSITION", GLTF_FLOAT, "'type': 'VEC3', 'count': 4",
+                       (float[12]){[6] = 2, [7] = 2, [8] = 1}, 48);
+    model_set(&model, "materials/0/emissiveFactor", "[1, 0.5, 0]");
+    model_set(&model, PRIMITIVE "material", "0");
+    model_set(&model, "meshes/1", "{'primitives': [{'attributes': {'POSITION': 0}, 'indices': 3}]}");
+    model_set(&model, "nodes", "[{'mesh': 0, 'translation': [0, 1, 3]}, {'mesh': 1}]");
+    model_set(&model, "scenes/0/nodes", "[0, 1]");
+    model_set(&model, "animations/0",
+              "{'samplers': [{}, {}], 'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'weights'}},"
+              " {'sampler': 1, 'target': {'node': 1, 'path': 'translation'}}, {'sampler': 1, 'target': {'node': 1, "
+              "'path': 'scale'}}]}");
+    const char *scalars = "'type': 'SCALAR', 'count': 2";
+    model_add_accessor(&model, "animations/0/samplers/0/input", GLTF_FLOAT, scalars, (float[]){0, 2}, 8);
+    model_add_accessor(&model, "animations/0/samplers/1/input", GLTF_FLOAT, scalars, (float[]){0, 2}, 8);
+    model_add_accessor(&model, "animations/0/samplers/0/output", GLTF_FLOAT, scalars, (float[]){0, 1}, 8);
+    model_add_accessor(&model, "animations/0/samplers/1/output", GLTF_FLOAT, "'type': 'VEC3', 'count': 2",
+                       (float[]){0, 0, 0, -2, 2, 2}, 24);
+    // The ceiling keeps the scene's box, and so the origin, the same in every pose.
+    edit(studio, 0, 9, 0, STONE);
+    assert_ok(firn_scene_add_file(studio->scene, model_save(&model, "actors.glb"), nullptr, &studio->error),
+              studio->error);
+}
+
+TEST(a_pose_keeps_the_stage_and_gives_a_renders_bits) {
+    Studio *studio = *state;
+    add_actors(studio);
+    const struct {
+        double seconds;
+        bool in_place; // Not where the quad appears or vanishes.
+    } poses[] = {{0, false}, {0.5, false}, {2, true}, {1, true}, {0, false}};
+    for (size_t i = 0; i < COUNT_OF(poses); i++) {
+        uint64_t before = uploaded(studio), stages = studio->session->shot.stages;
+        assert_ok(firn_scene_pose(studio->scene, nullptr, poses[i].seconds, &studio->error), studio->error);
+        assert_same_bits(studio);
+        if (poses[i].in_place) assert_true(studio->session->shot.stages == stages && uploaded(studio) - before < 16384);
+    }
+}
+
 #define ON(studio, test) {#test " on " #studio, test, open_studio, close_studio, &studio}
 #define ON_BOTH(test) ON(cpu, test), ON(bvh, test)
 
@@ -322,6 +365,8 @@ int main(void) {
         ON(cpu, data_modes_and_light_take_turns),
         ON(cpu, the_ground_comes_and_goes_and_outlasts_other_changes),
         ON_BOTH(real_time_frames_follow_light_and_edits),
+        ON_BOTH(a_pose_keeps_the_stage_and_gives_a_renders_bits),
+        ON(query, a_pose_keeps_the_stage_and_gives_a_renders_bits),
         ON(bvh, a_busy_vulkan_device_refuses_a_second_render),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
