@@ -238,7 +238,11 @@ KERNEL Shadow path_step_on_ground(INOUT(Path, path), Surface surface, Material m
     Stop stop = stop_make(path[0], surface, material, ground_look(surface, material, background), true);
     path_leave_guide(path, stop.bsdf, tally);
     shadow = path_sample_light(path[0], stop, vec2(u.x.y, u.y.y), u.y.z);
-    if (shadow.ray.t_max >= FAR) tally[0].radiance -= shadow.radiance;
+    // Alpha can only darken, so a lamp leaves no pool of light in it, and its shadow takes about its share of the
+    // light.
+    bool lamp_is_caught = caught && shadow.crosses_solids && shadow.ray.t_max < FAR;
+    if (lamp_is_caught) shadow.radiance /= 1.0f + luminance(shadow.radiance);
+    if (lamp_is_caught || shadow.ray.t_max >= FAR) tally[0].radiance -= shadow.radiance;
     path_scatter(path, stop, 0.0f, u);
     if (path[0].alive)
         tally[0].radiance -=

@@ -76,7 +76,7 @@ const Parameter MATERIAL_PARAMETERS[] = {
     {FIELD(diffuse_transmission), 0, 1},
     {FIELD(diffuse_transmission_color), 0, 1},
     {FIELD(anisotropy), 0, 1},
-    {FIELD(anisotropy_rotation), -1e6f, 1e6f},
+    {FIELD(anisotropy_rotation), -1e6f, 1e6f, .angle = true},
     {FIELD(iridescence), 0, 1},
     {FIELD(iridescence_ior), 1, 1e3f},
     {FIELD(iridescence_thickness), 0, 1e6f},

@@ -17,6 +17,12 @@ static firn_scene *ball_over_ground(firn_material material) {
 static double matt_share(void) { return 1 - (double)ground_polish(1); }
 static double hidden_sky(int x) { return sphere_irradiance(BALL, 1, xyz(x, 0, 0)) / M_PI; }
 
+static double mean_alpha(const firn_image *image) {
+    double alpha = 0;
+    for (uint32_t i = 0; i < 64; i++) alpha += alpha_at(image, i % 8, i / 8) / 64;
+    return alpha;
+}
+
 TEST(where_nothing_is_in_the_way_the_ground_leaves_the_background_clean) {
     firn_scene *scene = rigs_scene();
     add_sphere(scene, matte(grey(1)), xyz(0, 0.001, 0), 0.001);
@@ -44,10 +50,16 @@ TEST(a_shadow_on_the_ground_lacks_the_suns_share_and_is_alpha_where_transparent)
     assert_near(picture_mean(RENDER(scene, GROUND_AT "--env 1,1,1 --spp 256", 2, 2)).x, 1 - lost, 0.005);
 
     const firn_image *veil = RENDER(scene, GROUND_AT "--env 1,1,1 --spp 256 --transparent on", 2, 2);
-    double alpha = 0;
-    for (uint32_t i = 0; i < 64; i++) alpha += alpha_at(veil, i % 8, i / 8) / 64;
-    assert_near(alpha, lost, 0.005);
+    assert_near(mean_alpha(veil), lost, 0.005);
     assert_flat(veil, grey(0), 0);
+}
+
+TEST(a_lamp_adds_its_shadow_to_alpha_and_erases_no_other) {
+    firn_scene *scene = ball_over_ground(matte(grey(0)));
+    add_lamp(scene, xyz(-2, 4, 0), grey(300));
+    double lit = mean_alpha(RENDER(scene, GROUND_AT "--env 1,1,1 --spp 256 --transparent on", -2, -2));
+    assert_near(lit, matt_share() * hidden_sky(2), 0.01);
+    assert_true(mean_alpha(RENDER(scene, GROUND_AT "--env 1,1,1 --spp 16 --transparent on", 2, 2)) > lit + 0.2);
 }
 
 TEST(in_the_dark_the_ground_is_a_grey_floor) {
@@ -58,4 +70,4 @@ TEST(in_the_dark_the_ground_is_a_grey_floor) {
 SUITE(GROUND_TESTS, RIG_TEST(where_nothing_is_in_the_way_the_ground_leaves_the_background_clean),
       RIG_TEST(the_ground_darkens_by_the_sky_that_is_hidden_and_mirrors_the_scene),
       RIG_TEST(a_shadow_on_the_ground_lacks_the_suns_share_and_is_alpha_where_transparent),
-      RIG_TEST(in_the_dark_the_ground_is_a_grey_floor));
+      RIG_TEST(a_lamp_adds_its_shadow_to_alpha_and_erases_no_other), RIG_TEST(in_the_dark_the_ground_is_a_grey_floor));
