@@ -29,7 +29,7 @@ def time_once(command: list[str]) -> Start:
     start, cpu = time.perf_counter(), children_seconds()
     run = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
     if run.returncode:
-        raise SystemExit(run.stderr)
+        raise SystemExit(run.stdout + run.stderr)
     return Start(time.perf_counter() - start, children_seconds() - cpu, 1024 * int(run.stderr.split()[-1]))
 
 

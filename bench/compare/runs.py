@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -38,7 +39,9 @@ class Run:
 def script_command(renderer: str, script: str) -> list[str]:
     if renderer == "blender":
         flags = ["--background", "--factory-startup", "--python-exit-code", "1"]
-        return ["blender", *flags, "--python", str(HERE / script), "--"]
+        # A distribution's Blender takes its packages from the first Python on the path, which must be the system's.
+        blender = ["env", f"PATH={os.defpath}", shutil.which("blender") or "blender"]
+        return [*blender, *flags, "--python", str(HERE / script), "--"]
     return [sys.executable, str(HERE / script)]
 
 
