@@ -111,6 +111,7 @@ typedef struct firn_material {
     float transmission;
     bool volume; // The surface bounds a solid that refracts and absorbs; otherwise it is a thin wall.
     float attenuation_color[3], attenuation_distance;
+    float scattering; // How often light turns aside in a unit of distance inside.
     float dispersion; // 20 over the Abbe number.
     float diffuse_transmission, diffuse_transmission_color[3];
     float anisotropy, anisotropy_rotation; // Radians, counter-clockwise from the tangent.
@@ -204,6 +205,7 @@ typedef struct firn_voxel_material {
     float roughness, metallic;
     float transmission, ior;
     float attenuation_color[3], attenuation_distance; // White light has this colour after this distance inside.
+    float scattering;                                 // How often light turns aside in a voxel's width.
     float emission[3];                                // Radiance.
     bool invisible;                                   // Counts as a voxel, but no ray meets it.
 } firn_voxel_material;
@@ -385,6 +387,7 @@ typedef struct firn_settings {
     const char *env;
     double env_rotate, env_strength, sun[2];
     bool ground;
+    double fog, fog_height;
 
     double ambient, light_radius, ao_radius; // These and the next three are for FIRN_MODE_REALTIME.
     uint32_t shadow_samples;

@@ -111,7 +111,7 @@ STRUCT(Material) {
     vec4 base_color;
     vec4 specular;   // Colour, and factor.
     vec4 emission;   // rgb
-    vec4 absorption; // rgb, per scene unit
+    vec4 absorption; // rgb, and scattering, per scene unit
     float metallic, roughness, transmission, ior;
     uint flags;
     uint textured;      // A bit for each slot that has a texture.
@@ -254,10 +254,15 @@ CONSTANT uint MODE_DEPTH = 4u;
 CONSTANT uint MODE_STEPS = 5u;
 CONSTANT uint MODE_SLICE = 6u;
 
+// It lies between two heights, and has no end sideways.
+STRUCT(Fog) {
+    float density, bottom, top;
+};
+
 STRUCT(Settings) {
     uint seed, bounces, mode, transparent;
     float most_radiance;
-    uint padding[3];
+    Fog fog;
 };
 
 // In the order of firn_shadow_filter.
@@ -323,7 +328,9 @@ CONSTANT uint FEATURE_DISPERSION = 16u;
 CONSTANT uint FEATURE_GLOSSINESS = 17u;
 CONSTANT uint FEATURE_UNLIT = 18u;
 CONSTANT uint FEATURE_NESTING = 19u;
-CONSTANT uint FEATURE_COUNT = 20u;
+CONSTANT uint FEATURE_FOG = 20u;
+CONSTANT uint FEATURE_CLOUDS = 21u; // Solids that scatter.
+CONSTANT uint FEATURE_COUNT = 22u;
 
 STRUCT(World) {
     Camera camera;
@@ -354,6 +361,7 @@ STRUCT(World) {
 
     uint sun_count, emitter_count, volume_count, cluster_table_size;
     Settings settings;
+    uint clouds; // 1 where a material scatters, for a device that keeps every feature.
 };
 
 #endif

@@ -9,9 +9,13 @@
 // The point that is to be lit.
 STRUCT(Receiver) {
     vec3 position;
-    vec3 normal;
+    vec3 normal; // Zero for a point in fog or a cloud, which takes light from all around.
     bool two_sided;
 };
+
+KERNEL bool is_airborne(Receiver receiver) {
+    return (HAS_FOG || HAS_CLOUDS) && dot(receiver.normal, receiver.normal) == 0.0f;
+}
 
 KERNEL vec4 sine_of(vec4 cosine) { return sqrt(max(1.0f - cosine * cosine, vec4(0.0f))); }
 
@@ -36,6 +40,7 @@ KERNEL vec4 light_importance(uint node_index, Receiver receiver) {
 
     vec4 arrives = (x * receiver.normal.x + y * receiver.normal.y + z * receiver.normal.z) * inverse;
     arrives = cosine_closer(receiver.two_sided ? abs(arrives) : arrives, cos_span, sin_span);
+    if (is_airborne(receiver)) arrives = vec4(1.0f);
     vec4 leaves = -(x * node.axis_x + y * node.axis_y + z * node.axis_z) * inverse;
     leaves = cosine_closer(cosine_closer(leaves, node.cos_cone, node.sin_cone), cos_span, sin_span);
 
@@ -59,6 +64,13 @@ KERNEL Choice light_tree_choose(vec4 importance, Receiver receiver, float u) {
     }
     chosen.index = NONE;
     return chosen;
+}
+
+// The centre and the radius of the sphere around an emitter.
+KERNEL vec4 light_tree_sphere(uint emitter) {
+    uint link = world.emitters.at[emitter].parent;
+    LightNode node = world.light_nodes.at[link / 4u];
+    return vec4(node.x[link % 4u], node.y[link % 4u], node.z[link % 4u], node.radius[link % 4u]);
 }
 
 KERNEL float light_tree_odds(uint emitter, Receiver receiver) {

@@ -16,7 +16,7 @@ STRUCT(Candidates) {
 };
 
 KERNEL float sun_importance(Sun sun, Receiver receiver) {
-    float cosine = dot(receiver.normal, sun.direction.xyz);
+    float cosine = is_airborne(receiver) ? 1.0f : dot(receiver.normal, sun.direction.xyz);
     return sun.irradiance.w * max((receiver.two_sided ? abs(cosine) : cosine) + sqrt(2.0f * sun.direction.w), 0.0f);
 }
 

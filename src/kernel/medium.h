@@ -36,8 +36,19 @@ KERNEL uint medium_material(uint medium) { return medium_nest(medium) != 0u ? ne
 
 KERNEL float medium_ior(uint medium) { return medium == NONE ? 1.0f : world.materials.at[medium_material(medium)].ior; }
 
-KERNEL vec3 medium_transmittance(uint medium, float span) {
+KERNEL float medium_scattering(uint medium) {
+    return HAS_CLOUDS && medium != NONE ? world.materials.at[medium_material(medium)].absorption.w : 0.0f;
+}
+
+// The share of light that is not absorbed.
+KERNEL vec3 medium_tint(uint medium, float span) {
     return medium == NONE ? vec3(1.0f) : exp(-world.materials.at[medium_material(medium)].absorption.xyz * span);
+}
+
+// The share that is not turned aside either.
+KERNEL vec3 medium_transmittance(uint medium, float span) {
+    float scattering = medium_scattering(medium);
+    return medium_tint(medium, span) * (scattering > 0.0f ? exp(-scattering * span) : 1.0f);
 }
 
 // Tells the surface of a nested solid what lies on its two sides, from the medium that a ray remembers.

@@ -85,7 +85,7 @@ bool pack_material(Packed *packed, const firn_scene *scene, const firn_material 
         .base_color = vec4(vec3_load(source->base_color), source->base_color[3]),
         .specular = vec4(vec3_load(source->specular_color), source->specular),
         .emission = vec4(vec3_load(source->emission), 0),
-        .absorption = vec4(-log(attenuation) / source->attenuation_distance, 0),
+        .absorption = vec4(-log(attenuation) / source->attenuation_distance, source->volume ? source->scattering : 0),
         .metallic = source->metallic,
         .roughness = source->roughness,
         .transmission = source->transmission,

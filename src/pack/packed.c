@@ -73,9 +73,11 @@ void packed_find_features(Packed *packed) {
         features[FEATURE_DISPERSION] |= material->dispersion > 0;
         features[FEATURE_GLOSSINESS] |= has(material->textured, 1u << SLOT_GLOSSINESS);
         features[FEATURE_UNLIT] |= has(material->flags, MATERIAL_UNLIT);
+        features[FEATURE_CLOUDS] |= material->absorption.w > 0;
         features[FEATURE_NESTING] |= material->nested != 0;
         packed->culls |= has(material->flags, MATERIAL_CULLED);
     }
+    packed->world.clouds = features[FEATURE_CLOUDS];
 }
 
 Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const View *view,

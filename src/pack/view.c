@@ -44,6 +44,14 @@ static RealtimeSettings realtime_settings(const firn_settings *settings) {
     };
 }
 
+static Fog fog_from(const Packed *packed, const firn_settings *settings) {
+    if (!(settings->fog > 0) || bounds_is_empty(&packed->bounds)) return (Fog){};
+    double bottom = packed->bounds.min[1],
+           top = isnan(settings->fog_height) ? packed->bounds.max[1] : settings->fog_height;
+    return (Fog){top > bottom ? (float)settings->fog : 0, (float)(bottom - packed->origin[1]),
+                 (float)(top - packed->origin[1])};
+}
+
 void pack_view(Packed *packed, const firn_settings *settings, const View *view) {
     firn_transform relative = packed_relative(packed, &view->transform);
     if (!packed->world.camera.filter_offsets.at || packed->filter != settings->filter)
@@ -67,5 +75,7 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
     packed->world.settings.transparent = settings->transparent;
     packed->world.settings.most_radiance =
         settings->clamp > 0 && mode_shows_light(settings->mode) ? (float)settings->clamp : FAR;
+    packed->world.settings.fog = fog_from(packed, settings);
+    packed->features[FEATURE_FOG] = packed->world.settings.fog.density > 0;
     packed->features[FEATURE_DATA_MODE] = !mode_shows_light(settings->mode);
 }

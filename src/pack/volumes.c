@@ -15,6 +15,7 @@ firn_material material_from_voxel(const firn_voxel_material *voxel) {
     material.transmission = voxel->transmission;
     material.ior = voxel->ior;
     material.attenuation_distance = voxel->attenuation_distance;
+    material.scattering = voxel->scattering;
     material.volume = true;
     // A wholly rough voxel is matt.
     if (voxel->roughness == 1 && voxel->transmission == 0) material.specular = 0;

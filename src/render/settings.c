@@ -72,6 +72,10 @@ static const Setting SETTINGS[] = {
       "in the sky, the file's sun or 65,45", REAL(2, -1e6, 1e6)}, FIELD(sun)},
     {{"ground", "Lighting", "An unseen floor under the scene, which catches its shadows and its reflection",
       .type = FIRN_SETTING_FLAG}, FIELD(ground)},
+    {{"fog", "Lighting", "The density of a white fog: a clear view reaches 1/X scene units", "X", "no fog", REAL(1, 0, 1e9)},
+     FIELD(fog)},
+    {{"fog-height", "Lighting", "The Y up to which fog lies, from the scene's lowest point", "Y", "the scene's highest point",
+      REAL(1, -1e9, 1e9)}, FIELD(fog_height)},
 
     {{"ambient", "Real-time", "The share of each light that reaches into its shadows", "X", "0.2", REAL(1, 0, 1)},
      FIELD(ambient)},

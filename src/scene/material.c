@@ -72,6 +72,7 @@ const Parameter MATERIAL_PARAMETERS[] = {
     {FIELD(transmission), 0, 1},
     {FIELD(attenuation_color), 0, 1},
     {FIELD(attenuation_distance), 1e-20f, INFINITY},
+    {FIELD(scattering), 0, 1e9f},
     {FIELD(dispersion), 0, 1e3f},
     {FIELD(diffuse_transmission), 0, 1},
     {FIELD(diffuse_transmission_color), 0, 1},

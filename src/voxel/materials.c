@@ -39,6 +39,7 @@ static bool settle_parameters(firn_voxel_material *material, firn_error *error) 
         {"ior", &material->ior, 1, 1, 1000},
         {"attenuation_color", material->attenuation_color, 3, 0, 1},
         {"attenuation_distance", &material->attenuation_distance, 1, 1e-20f, INFINITY},
+        {"scattering", &material->scattering, 1, 0, 1e9f},
         {"emission", material->emission, 3, 0, FLT_MAX},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)

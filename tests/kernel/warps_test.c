@@ -1,5 +1,5 @@
 // The plain samplers against densities from geometry, and the test itself against samplers that are slightly wrong.
-#include "kernel/warps.h"
+#include "kernel/scattering.h"
 #include "support/chi_square.h"
 
 static bool draw_disc(const void *, vec4 u, vec3 *drawn) {
@@ -55,6 +55,15 @@ TEST(a_cone_is_uniform_from_the_sun_s_width_to_the_whole_sphere) {
     for (size_t i = 0; i < COUNT_OF(depths); i++) assert_true(fits_on_sphere(draw_cone, cone_pdf, &depths[i]));
 }
 
+static bool draw_turn(const void *, vec4 u, vec3 *drawn) {
+    *drawn = phase_sample(u.xy);
+    return true;
+}
+
+static float turn_pdf(const void *, vec3 at) { return phase_evaluate(at.z); }
+
+TEST(fog_turns_light_by_its_phase_function) { assert_true(fits_on_sphere(draw_turn, turn_pdf, nullptr)); }
+
 static const vec4 WEIGHTS = {3, 0, 0.5f, 1.5f};
 
 static bool draw_choice(const void *, vec4 u, vec3 *drawn) {
@@ -78,6 +87,7 @@ int main(void) {
         cmocka_unit_test(a_hemisphere_follows_the_cosine),
         cmocka_unit_test(a_slightly_wrong_pdf_is_caught),
         cmocka_unit_test(a_cone_is_uniform_from_the_sun_s_width_to_the_whole_sphere),
+        cmocka_unit_test(fog_turns_light_by_its_phase_function),
         cmocka_unit_test(a_choice_follows_its_weights_and_leaves_a_uniform_number),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

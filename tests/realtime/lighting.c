@@ -144,7 +144,15 @@ TEST(white_layers_vanish_in_a_white_furnace_and_an_unlit_surface_shows_its_colou
     }
 }
 
-SUITE(LIGHTING_TESTS, RIG_TEST(a_leaf_is_lit_and_shaded_from_behind),
+TEST(fog_veils_a_surface_with_the_environment) {
+    firn_scene *scene = rigs_scene();
+    add_quad(scene, glowing(xyz(1, 0, 0)), ground(grey(0), 4));
+    assert_flat(RENDER(scene, FROM_ABOVE "--env 0,2,0 --fog 0.25 --fog-height 4"), xyz(exp(-1.0), 2 * (1 - exp(-1.0)), 0),
+                1e-4);
+}
+
+SUITE(LIGHTING_TESTS, RIG_TEST(fog_veils_a_surface_with_the_environment),
+      RIG_TEST(a_leaf_is_lit_and_shaded_from_behind),
       RIG_TEST(white_layers_vanish_in_a_white_furnace_and_an_unlit_surface_shows_its_colour),
       RIG_TEST(each_light_gives_ambient_plus_visibility_times_the_rest),
       RIG_TEST(no_ray_goes_to_a_light_behind_or_out_of_range),

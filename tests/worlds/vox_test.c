@@ -230,6 +230,15 @@ TEST(the_type_of_a_material_decides_which_sliders_count) {
     assert_true(old->transmission == 1 && old->roughness == 0.5f && old->ior == 1.25f);
 }
 
+TEST(a_cloud_scatters_by_its_density_and_has_no_surface) {
+    begin_file();
+    model(1, 1, 1, 1);
+    node("MATL", 1, "_type=_media,_d=0.25,_ior=0.5,_rough=0.5");
+    LOAD(saved());
+    const firn_voxel_material *cloud = material_at(0, 0, -1);
+    assert_true(cloud->scattering == 0.25f && cloud->transmission == 1 && cloud->ior == 1 && cloud->roughness == 0);
+}
+
 TEST(slab6_is_named) {
     Blob *slab = blob_new();
     INTS(slab, 2, 3, 4);
@@ -289,6 +298,7 @@ int main(void) {
         cmocka_unit_test(hidden_nodes_and_layers_are_left_out),
         cmocka_unit_test(a_frame_chooses_the_model_and_moves_it),
         cmocka_unit_test(the_type_of_a_material_decides_which_sliders_count),
+        cmocka_unit_test(a_cloud_scatters_by_its_density_and_has_no_surface),
         cmocka_unit_test(slab6_is_named),
         cmocka_unit_test(cycles_and_exponential_instancing_are_refused),
         cmocka_unit_test(instances_in_thousands_of_sections_all_arrive),

@@ -12,7 +12,7 @@ enum {
     MATERIAL_FIXED_BYTES = MATERIAL_OPTICS_BYTES + 3, // With a byte for `invisible` and two for the name's length.
 };
 
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && MATERIAL_OPTICS_BYTES == 14 * sizeof(float));
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && MATERIAL_OPTICS_BYTES == 15 * sizeof(float));
 
 typedef struct {
     char magic[sizeof FIRN_FILE_MAGIC - 1];

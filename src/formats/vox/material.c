@@ -19,6 +19,9 @@ static const Sliders UNTOUCHED = {.roughness = 0.1, .ior = 1.3};
 // No formula is published. These make a full emitter at the lowest power about as bright as sunlit white.
 static const double EMITTED_RADIANCE = 2, POWER_STEP = 3, MOST_POWER = 4;
 
+// Light has a cloud's colour after turning aside about this often.
+static const double CLOUD_TURNS = 4;
+
 // The default palette: a cube of 6 levels without black, then ramps of red, green, blue and grey.
 static uint8_t default_channel(unsigned color, int channel) {
     enum { LEVELS = 6, LEVEL_STEP = 0x33, CUBE_COLORS = LEVELS * LEVELS * LEVELS - 1, GREY_RAMP = 3 };
@@ -102,9 +105,9 @@ firn_voxel_material vox_material(const VoxFile *file, unsigned color) {
         // Light that passes is tinted on the way in and on the way out, and should end with the palette's colour.
         for (int i = 0; i < 3; i++) material.color[i] = powf(material.color[i], 1 - material.transmission / 2);
     }
-    if (type == MEDIA) { // A cloud has no surface. It absorbs what it would scatter, or a white one would not show.
-        for (int i = 0; i < 3; i++) material.color[i] *= 0.5f;
-        absorb(&material, sliders.density);
+    if (type == MEDIA) { // A cloud has no surface.
+        material.scattering = limited(sliders.density, 0, 100);
+        absorb(&material, sliders.density / CLOUD_TURNS);
         material.color[0] = material.color[1] = material.color[2] = material.transmission = material.ior = 1;
         material.roughness = 0;
     }

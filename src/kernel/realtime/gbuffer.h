@@ -111,9 +111,24 @@ KERNEL void gbuffer_add(uint pixel, bool first, vec3 radiance, float span) {
     realtime.radiance.at[pixel] = before + vec4(radiance, span);
 }
 
-KERNEL void gbuffer_escape(uint pixel, Path path) {
+// Fog and clouds veil what lies beyond with the environment's light and the suns', and have no shadows in them.
+KERNEL vec3 gbuffer_veil(INOUT(Path, path), Hit hit) {
+    if (!anything_scatters()) return vec3(0.0f);
+    Ray ray = path[0].ray;
+    ray.t_max = hit.t;
+    float depth = fog_depth(ray) + medium_scattering(path_medium(path[0], hit)) * (hit.t - ray.t_min);
+    vec3 light = environment_radiance(ray.direction, 1.0f);
+    for (uint i = 0u; i < world.sun_count; i++)
+        light += world.suns.at[i].irradiance.xyz * phase_evaluate(dot(world.suns.at[i].direction.xyz, ray.direction));
+    light *= environment_throughput(path[0]) * opacity_of(depth);
+    path[0].throughput *= exp(-depth);
+    return light;
+}
+
+KERNEL void gbuffer_escape(uint pixel, Path path, vec3 veil) {
     bool first = path.bounces == 0u;
     Tally tally[1] = {tally_none()};
+    if (!first || world.settings.transparent == 0u) tally[0].radiance = veil;
     path.throughput = environment_throughput(path);
     path_escape(path, tally);
     gbuffer_add(pixel, first, tally[0].radiance, first ? SKY_DISTANCE : 0.0f);
@@ -127,12 +142,14 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     uint i = pixel_index(pixel);
     Shadow shadow = {path[0].ray, vec3(0.0f), NONE, false};
     path[0].alive = false;
+    vec3 veil = gbuffer_veil(path, hit);
     if (hit.instance == NONE) {
-        gbuffer_escape(i, path[0]);
+        gbuffer_escape(i, path[0], veil);
         return shadow;
     }
     bool first = path[0].bounces == 0u;
     Tally tally[1] = {tally_none()};
+    tally[0].radiance = veil;
     if (first) {
         Guide guide = {vec4(0.0f, 0.0f, 0.0f, 1.0f), vec4(0.0f, 0.0f, 0.0f, hit.t)};
         realtime.guides.at[i] = guide;
@@ -165,7 +182,7 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     }
     gbuffer_add(i, first, tally[0].radiance, hit.t);
     // Beyond the last glass that is followed lies the environment.
-    if (spent && look.transmission > 0.0f) gbuffer_escape(i, path[0]);
+    if (spent && look.transmission > 0.0f) gbuffer_escape(i, path[0], vec3(0.0f));
     return shadow;
 }
 
