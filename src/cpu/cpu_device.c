@@ -18,7 +18,6 @@ typedef struct {
 
 typedef struct {
     Stage base;
-    const CpuWorkers *workers;
     Packed *packed;
     RTCDevice embree;
     CpuJob job;
@@ -32,9 +31,11 @@ typedef struct {
     } screens[SCREENS];
 } CpuStage;
 
-static const CpuWorkers *best_workers(void) {
+static const CpuWorkers *best_workers([[maybe_unused]] const CpuStage *stage) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("x86-64-v3")) return &CPU_WORKERS_AVX2;
+    bool lean = true;
+    for (uint32_t i = FIRST_RARE_FEATURE; i < FEATURE_COUNT; i++) lean &= !stage->packed->features[i];
+    if (__builtin_cpu_supports("x86-64-v3")) return lean ? &CPU_WORKERS_LEAN : &CPU_WORKERS_AVX2;
 #endif
     return &CPU_WORKERS_PLAIN;
 }
@@ -60,7 +61,6 @@ static Stage *create(firn_device *device, Packed *packed, firn_error *error) {
     if (!ALLOCATE(stage, 1, error)) return nullptr;
     *stage = (CpuStage){
         .base = {.calls = device->calls, .tracer = "embree", .batch_paths = 64 * TILE_PIXELS},
-        .workers = best_workers(),
         .packed = packed,
         .embree = ((CpuDevice *)device)->embree,
         .job = {.packed = packed, .scene = embree_scene_create(((CpuDevice *)device)->embree, packed, error)},
@@ -112,7 +112,7 @@ static bool choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, fir
 static bool sample(Stage *base, Batch batch, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
     double start = system_seconds();
-    base->rays += stage->workers->sample(&stage->job, batch);
+    base->rays += best_workers(stage)->sample(&stage->job, batch);
     stage_time_batch(base, batch_size(batch), system_seconds() - start, BATCH_SECONDS, 1u << 24);
     return true;
 }
@@ -140,7 +140,7 @@ static bool frame(Stage *base, bool fresh, firn_error *error) {
     state->sums = stage->job.sums;
     state->guides = stage->job.guides;
     state->blurred_sky.at = stage->packed->blurred_sky.at;
-    base->rays += stage->workers->frame(&stage->job, state);
+    base->rays += best_workers(stage)->frame(&stage->job, state);
     return true;
 }
 
@@ -148,13 +148,13 @@ static bool finish(Stage *, firn_error *) { return true; }
 
 static bool measure(Stage *base, float dark, vec2 *noise, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
-    stage->workers->measure(&stage->job, dark, noise);
+    best_workers(stage)->measure(&stage->job, dark, noise);
     return true;
 }
 
 static bool read_film(Stage *base, vec4 *colors, Guide *guides, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
-    stage->workers->read(&stage->job, colors, guides);
+    best_workers(stage)->read(&stage->job, colors, guides);
     return true;
 }
 
@@ -162,7 +162,7 @@ static bool show(Stage *base, uint32_t screen, Display display, firn_error *erro
     CpuStage *stage = (CpuStage *)base;
     uvec2 size = stage->packed->world.camera.size;
     if (!list_reserve(&stage->screens[screen].pixels, (size_t)size.x * size.y, error)) return false;
-    stage->workers->show(&stage->job, display, stage->screens[screen].cells, stage->screens[screen].pixels.at);
+    best_workers(stage)->show(&stage->job, display, stage->screens[screen].cells, stage->screens[screen].pixels.at);
     return true;
 }
 
@@ -174,14 +174,14 @@ static bool last_shown(Stage *base, uint32_t screen, bool, Shown *shown, firn_er
 
 static bool pick(Stage *base, const Ray *ray, Hit *hit, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
-    stage->workers->trace(&stage->job, ray, hit, 1);
+    best_workers(stage)->trace(&stage->job, ray, hit, 1);
     return true;
 }
 
 static bool trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, double *seconds, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
     double start = system_seconds();
-    stage->workers->trace(&stage->job, rays, hits, count);
+    best_workers(stage)->trace(&stage->job, rays, hits, count);
     *seconds = system_seconds() - start;
     return true;
 }

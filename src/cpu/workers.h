@@ -1,4 +1,4 @@
-// The kernels, run over all cores. workers.c is compiled once for each instruction set.
+// The kernels, run over all cores. workers.c is compiled once for each of the variants below.
 #pragma once
 
 #include "cpu/embree.h"
@@ -24,4 +24,4 @@ typedef struct {
     void (*trace)(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count);
 } CpuWorkers;
 
-extern const CpuWorkers CPU_WORKERS_PLAIN, CPU_WORKERS_AVX2;
+extern const CpuWorkers CPU_WORKERS_PLAIN, CPU_WORKERS_AVX2, CPU_WORKERS_LEAN;

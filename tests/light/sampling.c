@@ -39,14 +39,14 @@ TEST(every_rig_gives_the_picture_of_the_cpu) {
 }
 
 TEST(leaving_out_unused_features_changes_nothing) {
-    rigs_only("*-wavefront");
+    rigs_only("@(cpu|*-wavefront)");
     firn_scene *scene = floor_scene();
     add_shape(scene, metal(0.4f), ball_shape(), placed(xyz(0, 1, 0), grey(0), grey(1)));
     add_sun(scene, xyz(1, 2, 1), grey(2));
     const char *view = "--eye 1,3,4 --target 0,0.5,0 --env 0.3,0.4,0.5";
     const firn_image *general = RENDER(scene, "%s", view);
     rigs_specialise();
-    assert_alike(RENDER(scene, "%s", view), general, 2, 0.005);
+    assert_alike(RENDER(scene, "%s", view), general, 2, rigs_context() ? 0.005 : 0);
 }
 
 // The error is measured against the true answer, not by the renderer's own estimate.

@@ -147,8 +147,8 @@ TEST(white_layers_vanish_in_a_white_furnace_and_an_unlit_surface_shows_its_colou
 TEST(fog_veils_a_surface_with_the_environment) {
     firn_scene *scene = rigs_scene();
     add_quad(scene, glowing(xyz(1, 0, 0)), ground(grey(0), 4));
-    assert_flat(RENDER(scene, FROM_ABOVE "--env 0,2,0 --fog 0.25 --fog-height 4"), xyz(exp(-1.0), 2 * (1 - exp(-1.0)), 0),
-                1e-4);
+    assert_flat(RENDER(scene, FROM_ABOVE "--env 0,2,0 --fog 0.25 --fog-height 4"),
+                xyz(exp(-1.0), 2 * (1 - exp(-1.0)), 0), 1e-4);
 }
 
 SUITE(LIGHTING_TESTS, RIG_TEST(fog_veils_a_surface_with_the_environment),
