@@ -1,5 +1,5 @@
 // Dispersion. Each sample has a wavelength, given as a place from 0 to 1 in the spectrum. It counts only once the path
-// meets a solid that disperses, which then takes on its colour.
+// enters a solid that disperses, and the path then takes on its colour.
 #ifndef KERNEL_DISPERSION_H
 #define KERNEL_DISPERSION_H
 
@@ -7,13 +7,12 @@
 
 CONSTANT float SHORTEST_WAVELENGTH = 430.0f;
 CONSTANT float LONGEST_WAVELENGTH = 650.0f;
-CONSTANT float SPECTRUM_PEAK = 3.0f;
 
 // Three overlapping bands, which are white on average and equally bright everywhere, so only the hue is noisy.
 KERNEL vec3 spectrum_color(float place) {
     float red = clamp(3.0f * place - 1.5f, 0.0f, 1.0f);
     float blue = clamp(1.5f - 3.0f * place, 0.0f, 1.0f);
-    return SPECTRUM_PEAK * vec3(red, 1.0f - red - blue, blue);
+    return 3.0f * vec3(red, 1.0f - red - blue, blue);
 }
 
 KERNEL float medium_dispersion(uint medium) {

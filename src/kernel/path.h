@@ -71,25 +71,32 @@ KERNEL Shadow path_arrive(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tall
     surface = surface_among(surface, material, from_front, path[0].medium);
     path_cross_medium(path, surface, material, from_front, hit.t);
     vec3 emission = surface_emission(surface, material, view);
-    if (max3(emission) > 0.0f)
+    if (max3(emission) > 0.0f) {
         tally[0].radiance +=
             path[0].throughput * emission * emission_weight(hit, surface, path_receiver(path[0]), path[0].pdf);
+        // The denoiser keeps only the detail that a guide shows, and a screen's picture is all emission.
+        if (has(path[0].flags, PATH_NEEDS_GUIDE) && material_has_texture(material, SLOT_EMISSION))
+            tally[0].guide.albedo.xyz += path_guide_albedo(path[0], emission);
+    }
 
     bool spent = path[0].bounces >= world.settings.bounces;
     if (spent && !(HAS_GLASS && has(material.flags, MATERIAL_CLEAR)) && !is_unlit(material)) return shadow;
-    Look look = path_look(path, surface, material, from_front, source);
+    Look look = surface_look(surface, material, from_front);
     if (is_unlit(material)) {
         tally[0].radiance += path[0].throughput * look.color;
         path_leave_guide(path, look.color, look.normal, tally);
         return shadow;
     }
+    bool disperses = surface_disperses(surface, material);
+    float wavelength = disperses ? sampler_draw(source, 0u).x.z : 0.0f;
+    if (disperses) look.eta = surface_eta_at(surface, from_front, wavelength);
     Stop stop = stop_make(path[0], surface, material, look, from_front);
     path_leave_guide(path, stop.bsdf, tally);
     Randoms u = sampler_draw(source, step_number + 1u);
     if (!spent && bsdf_rough_odds(stop.bsdf) > 0.0f)
         shadow = path_sample_light(path[0], stop, vec2(u.x.y, u.y.y), u.y.z);
     path_scatter(path, stop, hit.t, u);
-    return shadow;
+    return disperses ? path_take_color(path, surface, shadow, from_front, wavelength) : shadow;
 }
 
 // Takes in what the path's ray found, and sends the path on or ends it.

@@ -58,11 +58,12 @@ KERNEL float path_width(Path path, float t) {
     return path.pdf > 0.0f ? 0.01f * t * inversesqrt(max(path.pdf, 0.1f)) : 0.5f * pixel_width(t);
 }
 
-// A wavelength, or a lucky way through fog, may lift a sample above 1. Cutting that off would flatten bright textures.
+// A guide must be free of noise that the denoiser would keep, such as a wavelength's hue. A lucky way through fog lifts
+// a sample above 1, and cutting that off would flatten bright textures.
 KERNEL vec3 path_guide_albedo(Path path, vec3 color) {
-    if (is_foggy() || (HAS_DISPERSION && has(path.flags, PATH_SPECTRAL)))
-        return min(path.throughput, vec3(SPECTRUM_PEAK)) * min(color, vec3(1.0f));
-    return min(path.throughput * color, vec3(1.0f));
+    vec3 throughput = path.throughput;
+    if (HAS_DISPERSION && has(path.flags, PATH_SPECTRAL)) throughput = vec3(sum3(throughput) / 3.0f);
+    return is_foggy() ? min(throughput, vec3(2.0f)) * min(color, vec3(1.0f)) : min(throughput * color, vec3(1.0f));
 }
 
 KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
@@ -94,14 +95,15 @@ KERNEL void path_cross_medium(INOUT(Path, path), Surface surface, Material mater
     path[0].throughput *= medium_tint(path[0].medium, t - path[0].ray.t_min);
 }
 
-KERNEL Look path_look(INOUT(Path, path), Surface surface, Material material, bool from_front, Sampler source) {
-    Look look = surface_look(surface, material, from_front);
-    if (!surface_disperses(surface, material)) return look;
-    float place = sampler_draw(source, 0u).x.z;
-    look.eta = surface_eta_at(surface, from_front, place);
-    if (!has(path[0].flags, PATH_SPECTRAL)) path[0].throughput *= spectrum_color(place);
+// Gives the path the colour of its wavelength, once. What a solid reflects from outside hardly varies with the
+// wavelength, and is spared the noise.
+KERNEL Shadow path_take_color(INOUT(Path, path), Surface surface, Shadow shadow, bool from_front, float place) {
+    if (has(path[0].flags, PATH_SPECTRAL)) return shadow;
+    if (!from_front || dot(shadow.ray.direction, surface.normal) < 0.0f) shadow.radiance *= spectrum_color(place);
+    if (from_front && dot(path[0].ray.direction, surface.normal) > 0.0f) return shadow;
+    path[0].throughput *= spectrum_color(place);
     path[0].flags |= PATH_SPECTRAL;
-    return look;
+    return shadow;
 }
 
 // Where a path stands.

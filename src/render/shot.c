@@ -52,6 +52,7 @@ static bool share_a_stage(firn_mode a, firn_mode b) {
 // Updates what can be, and drops the rest.
 static bool update_in_place(Shot *shot, const firn_settings *settings, bool *relit, firn_error *error) {
     Changes changes;
+    bool foggy = shot->packed->features[FEATURE_FOG];
     if (!share_a_stage(shot->packed->world.settings.mode, settings->mode)) drop_stage(shot);
     if (!pack_changes(shot->packed, shot->scene, settings, &shot->view, &shot->environment, &changes, error))
         return false;
@@ -61,6 +62,7 @@ static bool update_in_place(Shot *shot, const firn_settings *settings, bool *rel
         return true;
     }
     pack_view(shot->packed, settings, &shot->view);
+    *relit |= foggy != shot->packed->features[FEATURE_FOG];
     return !*relit || !shot->stage || shot->stage->calls->update(shot->stage, &changes, error);
 }
 

@@ -108,6 +108,14 @@ TEST(an_unlit_surface_shows_its_colour_in_any_light_and_casts_a_shadow) {
                  shown * quad_irradiance(ceiling(xyz(0, 1, 0), 2), grey(0)) / M_PI, 0.01);
 }
 
+TEST(the_denoiser_is_guided_by_a_glowing_texture) {
+    firn_scene *scene = rigs_scene();
+    firn_material screen = glowing(xyz(0.5, 1, 9));
+    screen.textures[FIRN_TEXTURE_EMISSION] = texel(scene, 255, 128, 255, 9);
+    const firn_image *image = RENDER(wall_of(scene, screen), FRONT_VIEW "--aov albedo");
+    assert_color(dvec3_widen(&image->guides[GUIDE_ALBEDO]), xyz(0.5, 0.21586, 1), 1e-4);
+}
+
 // A light under the glass ends where Snell's law sends one wavelength, and so is reached by the shorter ones alone:
 // those up to 466.7 nm are half of blue, and those up to 540 nm all of blue and half of green.
 TEST(a_prism_bends_each_wavelength_by_its_own_index) {
@@ -132,4 +140,4 @@ SUITE(LAYER_TESTS, RIG_TEST(each_texture_acts_as_its_factor_does),
       RIG_TEST(a_quarter_wave_film_stops_reflection_and_a_half_wave_film_does_not),
       RIG_TEST(a_leaf_shows_one_colour_lit_from_the_front_and_another_from_behind),
       RIG_TEST(an_unlit_surface_shows_its_colour_in_any_light_and_casts_a_shadow),
-      RIG_TEST(a_prism_bends_each_wavelength_by_its_own_index));
+      RIG_TEST(the_denoiser_is_guided_by_a_glowing_texture), RIG_TEST(a_prism_bends_each_wavelength_by_its_own_index));

@@ -126,10 +126,10 @@ static uint64_t uploaded(Studio *studio) {
 TEST(after_any_change_of_settings_the_bits_are_a_renders) {
     Studio *studio = *state;
     assert_same_bits(studio);
-    const char *const changes[][2] = {{"size", "57x31"}, {"target", "3,0,0"},   {"filter", "box"},
-                                      {"env", "sky"},    {"sun", "-40,20"},     {"size", "16x16"},
-                                      {"bounces", "4"},  {"env-strength", "2"}, {"env", "0.5,1,0.2"},
-                                      {"spp", "5"},      {"env", "none"},       {"env", "studio"}};
+    const char *const changes[][2] = {
+        {"size", "57x31"}, {"target", "3,0,0"}, {"filter", "box"},     {"env", "sky"},       {"sun", "-40,20"},
+        {"size", "16x16"}, {"bounces", "4"},    {"env-strength", "2"}, {"env", "0.5,1,0.2"}, {"spp", "5"},
+        {"env", "none"},   {"env", "studio"},   {"fog", "0.02"},       {"fog-height", "4"},  {"fog", "0"}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         change(studio, changes[i][0], changes[i][1]);
         if (i % 3 != 0) assert_same_bits(studio);
