@@ -58,6 +58,12 @@ static View frame_picture(const firn_camera *lens, const firn_settings *settings
     return view;
 }
 
+static bool shows_from_both_sides(const firn_scene *scene) {
+    for (size_t i = 0; i < scene->materials.count; i++)
+        if (!scene->materials.at[i].double_sided) return false;
+    return true;
+}
+
 // The azimuth and elevation, in radians, that show the scene best. A sheet is seen from the front, a little aslant.
 static void choose_orbit(const firn_scene *scene, double orbit[static 2]) {
     const double sheet = 0.4, level = 60, above_level_sheet = 42, aslant[2] = {18, 10};
@@ -67,6 +73,8 @@ static void choose_orbit(const firn_scene *scene, double orbit[static 2]) {
     orbit[0] = to_radians(THREE_QUARTER_AZIMUTH);
     orbit[1] = to_radians(THREE_QUARTER_ELEVATION);
     if (dvec3_length(front) < sheet) return;
+    if (compass_elevation(front) < -to_radians(aslant[1]) && shows_from_both_sides(scene))
+        front = -front; // Terrain is often wound to face down, and no less meant to be seen from above.
     if (fabs(compass_elevation(front)) > to_radians(level)) {
         orbit[1] = copysign(to_radians(above_level_sheet), front.y);
     } else {

@@ -90,6 +90,15 @@ TEST(a_fitted_view_fills_the_frame_with_the_front_of_any_sheet) {
     }
 }
 
+TEST(a_sheet_that_faces_down_is_seen_from_above_if_it_shows_from_there) {
+    firn_scene *scene = props_scene();
+    props_add_square(scene, (firn_transform){{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}}, 0);
+    assert_true(choose(scene, SETTINGS()).transform.rows[1][3] < 0);
+    scene->materials.at[0].double_sided = true;
+    assert_true(choose(scene, SETTINGS()).transform.rows[1][3] > 0);
+    firn_scene_free(scene);
+}
+
 TEST(a_volume_is_fitted_by_its_voxels_and_not_by_their_box) {
     firn_error error = {};
     firn_voxel_material stone = firn_voxel_material_default();
@@ -133,6 +142,7 @@ int main(void) {
         cmocka_unit_test(a_camera_is_neither_cropped_nor_stretched),
         cmocka_unit_test(orbit_counts_from_z_toward_x),
         cmocka_unit_test(a_fitted_view_fills_the_frame_with_the_front_of_any_sheet),
+        cmocka_unit_test(a_sheet_that_faces_down_is_seen_from_above_if_it_shows_from_there),
         cmocka_unit_test(a_volume_is_fitted_by_its_voxels_and_not_by_their_box),
         cmocka_unit_test(a_lens_focuses_on_the_target_or_on_what_is_ahead),
         cmocka_unit_test(a_view_stays_finite_with_nothing_to_go_by),
