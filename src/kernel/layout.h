@@ -217,7 +217,7 @@ STRUCT(Sky) {
     vec4 haze;       // rgb extinction per scene unit
     vec4 level;      // The radiance of a white floor under the map and the suns; found only for a scene with a ground.
     Floats radiance; // rgb a texel
-    // Cumulative odds, each list running from 0 to 1: height + 1 for the rows, then width + 1 for each row.
+    // Lists of cumulative odds, as kernel/sky.h describes them: one for the rows, then one for each row.
     Floats odds;
     uvec2 size;    // Zero without a map.
     vec2 rotation; // Cosine and sine.

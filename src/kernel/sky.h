@@ -34,7 +34,12 @@ KERNEL vec3 sky_radiance(vec2 uv) {
     return map_radiance(world.sky.radiance, 0u, world.sky.size, uv) * world.sky.strength;
 }
 
-KERNEL uint sky_row_start(uint row) { return world.sky.size.y + 1u + row * (world.sky.size.x + 1u); }
+// A list of `count` steps is count + 1 cumulative odds from 0 to 1, and then shortcuts: the step in which each multiple
+// of 1 / sky_shortcuts(count) lies (Chen and Asau 1974). That is a power of two, so the multiples are exact.
+KERNEL uint sky_shortcuts(uint count) { return 1u << CAST(uint, findMSB(count / 2u + 1u)); }
+KERNEL uint sky_list_size(uint count) { return count + sky_shortcuts(count) + 2u; }
+
+KERNEL uint sky_row_start(uint row) { return sky_list_size(world.sky.size.y) + row * sky_list_size(world.sky.size.x); }
 KERNEL float sky_step_odds(uint i) { return world.sky.odds.at[i + 1u] - world.sky.odds.at[i]; }
 
 // From the odds of a texel to a density over directions.
@@ -49,7 +54,9 @@ KERNEL float sky_pdf(vec2 uv, vec3 direction) {
 
 // Finds `u` among `count` steps of cumulative odds. Returns the step, the place within it and its odds.
 KERNEL vec3 sky_search(uint start, uint count, float u) {
-    uint low = start;
+    uint shortcut = start + count + 1u + CAST(uint, u * CAST(float, sky_shortcuts(count)));
+    uint low = start + CAST(uint, world.sky.odds.at[shortcut]);
+    count = start + CAST(uint, world.sky.odds.at[shortcut + 1u]) + 1u - low;
     while (count > 1u) {
         uint lower_half = count / 2u;
         low += world.sky.odds.at[low + lower_half] <= u ? lower_half : 0u;

@@ -2,6 +2,7 @@
 //
 // Bounces find an even sky well by themselves. Light sampling therefore takes only what a texel has above the map's
 // mean (Karlík et al. 2019, "MIS Compensation"), and leaves a map without bright spots alone.
+#include "kernel/sky.h"
 #include "pack/steps.h"
 
 // A map is sampled if this share of its light lies above this multiple of its mean.
@@ -39,7 +40,7 @@ static float spread_column(const RadianceMap *map, uint32_t x, uint32_t y) {
     return 0.75f * texel_luminance(map, x, y) + 0.125f * (above + below);
 }
 
-// Turns the weights in odds[1..count] into cumulative odds, and returns their sum.
+// Turns the weights in odds[1..count] into a list as kernel/sky.h reads it, and returns their sum.
 static double accumulate(float *odds, uint32_t count) {
     double total = 0, running = 0;
     for (uint32_t i = 1; i <= count; i++) total += (double)odds[i];
@@ -48,13 +49,17 @@ static double accumulate(float *odds, uint32_t count) {
         running += (double)odds[i];
         odds[i] = total > 0 ? (float)(running / total) : 1;
     }
+    for (uint32_t i = 0, step = 0; i <= sky_shortcuts(count); i++) {
+        while (step + 1 < count && odds[step + 1] <= (float)i / (float)sky_shortcuts(count)) step++;
+        odds[count + 1 + i] = (float)step;
+    }
     return total;
 }
 
 static void fill_odds(const RadianceMap *map, float mean, float *odds) {
 #pragma omp parallel for if (map->height > 64)
     for (uint32_t y = 0; y < map->height; y++) {
-        float *row = &odds[map->height + 1 + (size_t)y * (map->width + 1)];
+        float *row = &odds[sky_list_size(map->height) + (size_t)y * sky_list_size(map->width)];
         float left = spread_column(map, map->width - 1, y), middle = spread_column(map, 0, y);
         for (uint32_t x = 0; x < map->width; x++) {
             float right = spread_column(map, x + 1 < map->width ? x + 1 : 0, y);
@@ -79,7 +84,7 @@ static bool pack_sky_odds(Packed *packed, const RadianceMap *map, firn_error *er
     free(row_sums);
     if (!(bright > BRIGHT_SHARE * mean)) return true;
 
-    size_t count = map->height + 1 + (size_t)map->height * (map->width + 1);
+    size_t count = sky_list_size(map->height) + (size_t)map->height * sky_list_size(map->width);
     if (!list_reserve(&packed->sky_odds, count, error)) return false;
     packed->sky_odds.count = count;
     fill_odds(map, (float)mean, packed->sky_odds.at);

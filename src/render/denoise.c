@@ -12,9 +12,9 @@ static const uint32_t PREVIEW_SPP = 8; // Below this, the full network would tak
 
 // clang-format off
 #define FUNCTIONS(X) \
-    X(NewDevice) X(SetDeviceBool) X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewFilter) \
-    X(SetSharedFilterImage) X(SetFilterBool) X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) \
-    X(ReleaseFilter)
+    X(NewDevice) X(GetDeviceInt) X(SetDeviceBool) X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewBuffer) \
+    X(NewSharedBuffer) X(WriteBuffer) X(ReadBuffer) X(ReleaseBuffer) X(NewFilter) X(SetFilterImage) \
+    X(SetFilterBool) X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) X(ReleaseFilter)
 // clang-format on
 
 typedef struct {
@@ -33,20 +33,36 @@ static bool load_oidn(Oidn *oidn, firn_error *error) {
 }
 
 typedef struct {
-    float *values;
-    size_t stride; // In floats.
+    OIDNBuffer buffer;
+    size_t offset, stride; // In floats.
     OIDNFormat format;
 } Layer;
 
 typedef struct {
     Oidn oidn;
     OIDNDevice device;
+    bool on_cpu;
     firn_image *image;
+    OIDNBuffer rgba, guides;
 } Denoiser;
 
+static size_t layer_bytes(const firn_image *image, size_t floats) {
+    return image_pixel_count(image) * floats * sizeof(float);
+}
+
+// The CPU works on the picture where it lies, and a GPU on a copy.
+static OIDNBuffer lend(const Denoiser *denoiser, float *values, size_t floats_a_pixel) {
+    size_t size = layer_bytes(denoiser->image, floats_a_pixel);
+    if (denoiser->on_cpu) return denoiser->oidn.NewSharedBuffer(denoiser->device, values, size);
+    OIDNBuffer buffer = denoiser->oidn.NewBuffer(denoiser->device, size);
+    denoiser->oidn.WriteBuffer(buffer, 0, size, values);
+    return buffer;
+}
+
 static void attach(const Denoiser *denoiser, OIDNFilter filter, const char *name, Layer layer) {
-    denoiser->oidn.SetSharedFilterImage(filter, name, layer.values, layer.format, denoiser->image->width,
-                                        denoiser->image->height, 0, layer.stride * sizeof(float), 0);
+    denoiser->oidn.SetFilterImage(filter, name, layer.buffer, layer.format, denoiser->image->width,
+                                  denoiser->image->height, layer.offset * sizeof(float), layer.stride * sizeof(float),
+                                  0);
 }
 
 // Releases the filter.
@@ -73,35 +89,38 @@ static bool has_noisy_guides(const firn_image *image) {
     return mixed > tolerated_share * covered;
 }
 
-static void clean_guide(const Denoiser *denoiser, const char *name, Layer *guide, float *cleaned) {
+static void clean_guide(const Denoiser *denoiser, const char *name, Layer *guide, Layer cleaned) {
     OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
     attach(denoiser, filter, name, *guide);
-    *guide = (Layer){cleaned, 3, OIDN_FORMAT_FLOAT3};
+    *guide = cleaned;
     run_filter(denoiser, filter, OIDN_QUALITY_FAST, *guide);
 }
 
-// The network leaves a faint haze where there was nothing, and solid parts not quite solid.
-static void clean_alpha(const Denoiser *denoiser) {
-    const float haze = 0.015f;
-    Layer alpha = {denoiser->image->rgba + 3, 4, OIDN_FORMAT_FLOAT};
+static void filter_alpha(const Denoiser *denoiser) {
+    Layer alpha = {denoiser->rgba, 3, 4, OIDN_FORMAT_FLOAT};
     OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
     attach(denoiser, filter, "color", alpha);
     run_filter(denoiser, filter, OIDN_QUALITY_BALANCED, alpha);
-    for (size_t i = 0; i < image_pixel_count(denoiser->image); i++)
-        alpha.values[4 * i] = clamped((alpha.values[4 * i] - haze) / (1 - 2 * haze), 0, 1);
 }
 
-static bool filter_picture(const Denoiser *denoiser, firn_error *error) {
+// The network leaves a faint haze where there was nothing, and solid parts not quite solid.
+static void clear_haze(firn_image *image) {
+    const float haze = 0.015f;
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        image->rgba[4 * i + 3] = clamped((image->rgba[4 * i + 3] - haze) / (1 - 2 * haze), 0, 1);
+}
+
+static void filter_color(const Denoiser *denoiser) {
     const firn_image *image = denoiser->image;
-    Layer color = {image->rgba, 4, OIDN_FORMAT_FLOAT3};
-    Layer albedo = {image->guides + GUIDE_ALBEDO, GUIDE_FLOATS, OIDN_FORMAT_FLOAT3};
-    Layer normal = {image->guides + GUIDE_NORMAL, GUIDE_FLOATS, OIDN_FORMAT_FLOAT3};
+    Layer color = {denoiser->rgba, 0, 4, OIDN_FORMAT_FLOAT3};
+    Layer albedo = {denoiser->guides, GUIDE_ALBEDO, GUIDE_FLOATS, OIDN_FORMAT_FLOAT3};
+    Layer normal = {denoiser->guides, GUIDE_NORMAL, GUIDE_FLOATS, OIDN_FORMAT_FLOAT3};
     bool preview = image->stats.spp < PREVIEW_SPP;
-    float *cleaned = nullptr;
+    OIDNBuffer cleaned = nullptr;
     if (!preview && has_noisy_guides(image)) {
-        if (!ALLOCATE(cleaned, 6 * image_pixel_count(image), error)) return false;
-        clean_guide(denoiser, "albedo", &albedo, cleaned);
-        clean_guide(denoiser, "normal", &normal, cleaned + 3 * image_pixel_count(image));
+        cleaned = denoiser->oidn.NewBuffer(denoiser->device, layer_bytes(image, 6));
+        clean_guide(denoiser, "albedo", &albedo, (Layer){cleaned, 0, 3, OIDN_FORMAT_FLOAT3});
+        clean_guide(denoiser, "normal", &normal, (Layer){cleaned, 3 * image_pixel_count(image), 3, OIDN_FORMAT_FLOAT3});
     }
     OIDNFilter filter = denoiser->oidn.NewFilter(denoiser->device, "RT");
     attach(denoiser, filter, "color", color);
@@ -110,9 +129,18 @@ static bool filter_picture(const Denoiser *denoiser, firn_error *error) {
     denoiser->oidn.SetFilterBool(filter, "hdr", true);
     denoiser->oidn.SetFilterFloat(filter, "inputScale", exposure_meter(image));
     run_filter(denoiser, filter, preview ? OIDN_QUALITY_FAST : OIDN_QUALITY_HIGH, color);
-    free(cleaned);
-    if (image->noisy_alpha) clean_alpha(denoiser);
-    return true;
+    if (cleaned) denoiser->oidn.ReleaseBuffer(cleaned);
+}
+
+// A picture from a GPU goes to the fastest device that the library has, which is a GPU where it was built for one.
+static void open_device(Denoiser *denoiser) {
+    const Oidn *oidn = &denoiser->oidn;
+    denoiser->device =
+        oidn->NewDevice(denoiser->image->stats.device_bytes > 0 ? OIDN_DEVICE_TYPE_DEFAULT : OIDN_DEVICE_TYPE_CPU);
+    denoiser->on_cpu = oidn->GetDeviceInt(denoiser->device, "type") == OIDN_DEVICE_TYPE_CPU;
+    // Pinned threads would fight other programs for cores.
+    if (denoiser->on_cpu) oidn->SetDeviceBool(denoiser->device, "setAffinity", false);
+    oidn->CommitDevice(denoiser->device);
 }
 
 // The library's calls do nothing with the null handle of an earlier failure, and it keeps the first error.
@@ -120,12 +148,17 @@ static bool denoise(firn_image *image, firn_error *error) {
     Denoiser denoiser = {.image = image};
     if (!load_oidn(&denoiser.oidn, error)) return false;
     const Oidn *oidn = &denoiser.oidn;
-    denoiser.device = oidn->NewDevice(OIDN_DEVICE_TYPE_CPU);
-    oidn->SetDeviceBool(denoiser.device, "setAffinity", false); // Pinned threads would fight other programs for cores.
-    oidn->CommitDevice(denoiser.device);
+    open_device(&denoiser);
+    denoiser.rgba = lend(&denoiser, image->rgba, 4);
+    denoiser.guides = lend(&denoiser, image->guides, GUIDE_FLOATS);
+    filter_color(&denoiser);
+    if (image->noisy_alpha) filter_alpha(&denoiser);
     const char *message;
-    bool ok = filter_picture(&denoiser, error) &&
-              (oidn->GetDeviceError(denoiser.device, &message) == OIDN_ERROR_NONE || error_set(error, "%s", message));
+    bool ok = oidn->GetDeviceError(denoiser.device, &message) == OIDN_ERROR_NONE || error_set(error, "%s", message);
+    if (ok && !denoiser.on_cpu) oidn->ReadBuffer(denoiser.rgba, 0, layer_bytes(image, 4), image->rgba);
+    if (ok && image->noisy_alpha) clear_haze(image);
+    oidn->ReleaseBuffer(denoiser.rgba);
+    oidn->ReleaseBuffer(denoiser.guides);
     oidn->ReleaseDevice(denoiser.device);
     return ok;
 }
