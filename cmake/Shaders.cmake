@@ -17,7 +17,7 @@ function(firn_add_shader target name source)
   set(spirv ${PROJECT_BINARY_DIR}/shaders/${target}/${name}.spv)
   add_custom_command(
     OUTPUT ${spirv}
-    COMMAND ${FIRN_GLSLC} -O -Werror --target-env=vulkan1.2 -I ${PROJECT_SOURCE_DIR}/src ${shader_DEFINES}
+    COMMAND ${FIRN_GLSLC} -Werror --target-env=vulkan1.2 -I ${PROJECT_SOURCE_DIR}/src ${shader_DEFINES}
             -MD -MF ${spirv}.d -o ${spirv} ${source}
     COMMAND ${FIRN_SPIRV_VAL} --target-env vulkan1.2 --uniform-buffer-standard-layout ${spirv}
     DEPENDS ${source}
