@@ -15,7 +15,7 @@
 #include "support/greedy_mesh.h"
 #include "voxel/volume.h"
 
-enum { ROOMS = 5, DIFFUSE_BOUNCES = 4, TRACE_RUNS = 16 };
+enum { ROOMS = 5, DIFFUSE_BOUNCES = 4 };
 
 // Long enough for a GPU's clocks to rise.
 static const double WARMING_SECONDS = 0.25;
@@ -92,7 +92,7 @@ static bool time_rays(Bench *bench, const Shot *shot, double *rate) {
     bool ok = ALLOCATE(rays, pixels, &bench->error) && ALLOCATE(hits, pixels, &bench->error);
     uint32_t count = ok ? camera_rays(shot, rays) : 0;
     double total_rays = 0, total_seconds = 0, seconds;
-    shot->stage->trace_runs = TRACE_RUNS;
+    shot->stage->trace_warming = WARMING_SECONDS;
     for (int bounce = 0; bounce <= DIFFUSE_BOUNCES && count > 0; bounce++) {
         ok = shot->stage->calls->trace(shot->stage, rays, hits, count, &seconds, &bench->error);
         if (!ok) break;

@@ -11,8 +11,10 @@
 
 // Passing straight through thin glass is no bounce, as it is none for a shadow ray, up to this many times a path.
 CONSTANT uint FREE_PASSES = 8u;
-// Paths this short never end by chance.
+// Paths this short never end by chance, nor do those with this much throughput. Indoors most light comes late in a
+// path, and ending it at a throughput of 1 cost more in noise than it saved in rays.
 CONSTANT uint SURE_BOUNCES = 3u;
+CONSTANT float SURE_THROUGHPUT = 0.25f;
 
 CONSTANT uint PATH_NEEDS_GUIDE = 1u; // It has met only mirrors and smooth glass.
 CONSTANT uint PATH_LIT = 2u;         // It has had a bounce at which the lights were sampled.
@@ -185,7 +187,8 @@ KERNEL void path_pass(INOUT(Path, path), Stop stop, float t) {
 
 // Russian roulette. Radiance is denser in a medium, which the throughput reflects and the odds should not.
 KERNEL bool path_survives(INOUT(Path, path), float u) {
-    float odds = min(max3(path[0].throughput) * (HAS_GLASS ? square(medium_ior(path[0].medium)) : 1.0f), 1.0f);
+    float carried = max3(path[0].throughput) * (HAS_GLASS ? square(medium_ior(path[0].medium)) : 1.0f);
+    float odds = min(carried / SURE_THROUGHPUT, 1.0f);
     if (path[0].bounces < SURE_BOUNCES) return odds > 0.0f;
     path[0].throughput /= odds;
     return u < odds;

@@ -79,8 +79,8 @@ struct Stage {
     uint64_t uploaded_bytes;
     uint64_t scene_bytes, device_bytes; // On a GPU: the scene with its trees, and the most held at once.
     double compile_seconds;
-    // A GPU's `trace` runs the rays this often in a submission, and times the third, when its clocks have risen.
-    uint32_t trace_runs;
+    // A GPU's `trace` first runs the rays for this many seconds without a pause, to raise its clocks.
+    double trace_warming;
     PassTime passes[MOST_PASSES]; // Where the device times them.
 };
 

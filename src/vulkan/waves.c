@@ -1,6 +1,7 @@
 // The commands for a batch. The GPU sizes each launch from its own queues, so a whole wave is one submission, and the
 // host records the next while it runs.
 #include "base/error.h"
+#include "base/system.h"
 #include "vulkan/stage.h"
 
 // Far below the two seconds after which a desktop resets its GPU, and short enough that it can draw in between.
@@ -73,12 +74,15 @@ bool waves_finish(Stage *base, firn_error *error) {
     return true;
 }
 
+enum { TIMED_RUNS = 8 };
+
 static bool trace_queue(VulkanStage *stage, uint32_t count, double *seconds, firn_error *error) {
     const GpuRange *queues = &stage->ranges.queues;
     Queue full = queue_holding(count), empty = queue_holding(0);
-    GpuTicket ticket = 0;
-    uint32_t runs = max(stage->base.trace_runs, 1u);
-    for (uint32_t submission = 0; submission < min(runs, 3u); submission++) {
+    uint32_t runs = stage->base.trace_warming > 0 ? TIMED_RUNS : 1;
+    double start = system_seconds();
+    GpuTicket ticket;
+    do {
         if (!gpu_begin(stage->commands, error)) return false;
         for (uint32_t run = 0; run < runs; run++) {
             gpu_update(stage->commands, &queues->block, queues->offset, &full, sizeof full);
@@ -88,7 +92,7 @@ static bool trace_queue(VulkanStage *stage, uint32_t count, double *seconds, fir
         }
         ticket = gpu_submit(stage->commands, error);
         if (ticket == 0) return false;
-    }
+    } while (system_seconds() - start < stage->base.trace_warming);
     if (!gpu_wait(stage->commands, ticket, error)) return false;
     *seconds += gpu_seconds(stage->commands, ticket) / runs;
     return range_upload(stage, *queues, &empty, sizeof empty, error);

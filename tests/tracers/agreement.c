@@ -52,6 +52,9 @@ static Comparison compare(const Shot *reference, const Ray *rays, const Hit *hit
             bool grazing = on_one_triangle(reference->packed, a, b) || grazes(reference, rays[i], a, b);
             found.grazes += grazing;
             found.wrong += !grazing;
+            if (!grazing && found.wrong < 4)
+                print_message("ray %u met primitive %u at %g, not %u at %g\n", i, a.primitive, (double)a.t, b.primitive,
+                              (double)b.t);
         } else if (a.instance != NONE) {
             found.hits++;
             found.ties += a.instance != b.instance || a.primitive != b.primitive;
@@ -61,7 +64,7 @@ static Comparison compare(const Shot *reference, const Ray *rays, const Hit *hit
 }
 
 // The camera's rays, and then their bounces.
-static void check_agreement(const char *name, const firn_scene *scene, const char *flags) {
+static bool agrees(const char *name, const firn_scene *scene, const char *flags) {
     firn_error error;
     firn_settings settings = rigs_settings("%s", flags);
     const Shot *shot = rigs_shot(scene, settings);
@@ -85,7 +88,7 @@ static void check_agreement(const char *name, const firn_scene *scene, const cha
     free(rays);
     free(hits);
     free(expected);
-    assert_true(agree);
+    return agree;
 }
 
 TEST(hits_agree_with_the_cpu_among_meshes_spheres_voxels_and_cut_outs) {
@@ -101,10 +104,10 @@ TEST(hits_agree_with_the_cpu_among_meshes_spheres_voxels_and_cut_outs) {
         add_quad(scene, material, wall(xyz(4.0 * mode - 6, 1, 5), 1));
         add_sphere(scene, material, xyz(4.0 * mode - 6, -2, 5), 1);
     }
-    check_agreement("jumble", scene, "--eye 1,2,14 --target 0,0,0 --fov 45 --size 128x128");
+    assert_true(agrees("jumble", scene, "--eye 1,2,14 --target 0,0,0 --fov 45 --size 128x128"));
 }
 
-static void check_benchmark_scene(const char *name, const char *flags) {
+static bool agrees_in_benchmark(const char *name, const char *flags) {
     char path[128];
     snprintf(path, sizeof path, "scenes/benchmark/%s.glb", name);
     const char *file = corpus_path(path);
@@ -112,7 +115,7 @@ static void check_benchmark_scene(const char *name, const char *flags) {
     firn_scene *scene = rigs_scene();
     assert_ok(firn_scene_add_file(scene, file, nullptr, &error), error);
     capture_warnings(); // Drops what the loader said of materials.
-    check_agreement(name, scene, flags);
+    return agrees(name, scene, flags);
 }
 
 static const char BENCHMARK[] = {
@@ -122,15 +125,17 @@ static const char BENCHMARK[] = {
 TEST(hits_agree_with_the_cpu_in_the_benchmark) {
     rigs_only("*-wavefront");
     if (!getenv("FIRN_ALL_SCENES")) {
-        check_benchmark_scene("classroom", "--size 256x144");
-        check_benchmark_scene("pine-forest", "--size 256x144");
+        assert_true(agrees_in_benchmark("classroom", "--size 256x144"));
+        assert_true(agrees_in_benchmark("pine-forest", "--size 256x144"));
         return;
     }
     rigs_specialise();
     char name[64];
+    bool agree = true;
     for (const char *line = BENCHMARK; sscanf(line, "%63s", name) == 1; line = strchr(line, '\n') + 1)
-        check_benchmark_scene(name,
-                              rigs_context()->adapter.type == GPU_SOFTWARE ? "--size 480x270" : "--size 1920x1080");
+        agree &= agrees_in_benchmark(name, rigs_context()->adapter.type == GPU_SOFTWARE ? "--size 480x270"
+                                                                                        : "--size 1920x1080");
+    assert_true(agree);
 }
 
 SUITE(AGREEMENT_TESTS, RIG_TEST(hits_agree_with_the_cpu_among_meshes_spheres_voxels_and_cut_outs),

@@ -153,10 +153,10 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     if (first) {
         Guide guide = {vec4(0.0f, 0.0f, 0.0f, 1.0f), vec4(0.0f, 0.0f, 0.0f, hit.t)};
         realtime.guides.at[i] = guide;
-        path_cross_haze(path, hit.t, tally);
     }
     Surface surface = surface_widen(surface_at(hit), pixel_width(hit.t));
     Material material = world.materials.at[surface.material];
+    if (first && !(HAS_GROUND && has(material.flags, MATERIAL_GROUND))) path_cross_haze(path, hit.t, tally);
     vec3 view = -path[0].ray.direction;
     bool from_front = dot(surface.normal, view) > 0.0f;
     surface = surface_among(surface, material, from_front, path[0].medium);
