@@ -73,6 +73,36 @@ TEST(a_film_on_white_keeps_all_light_in_each_channel) {
         }
 }
 
+// An end of the range, or anything between.
+static float extreme(uint64_t *seed, float low, float high) {
+    return mix(low, high, clamp(2 * random_float(seed) - 0.5f, 0.0f, 1.0f));
+}
+
+TEST(no_stack_makes_light_or_a_number_that_is_not_finite) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 100'000; i++) {
+        float p[12];
+        for (size_t k = 0; k < COUNT_OF(p); k++) p[k] = extreme(&seed, 0, 1);
+        Look look = white(p[0], max(p[1], 0.04f * (p[2] > 0)));
+        look.color = vec3(1, p[3], 0);
+        look.transmission = p[4];
+        look.solid = i % 2;
+        look.eta = powf(expf(16 * powf(p[5], 4)), i % 4 == 3 ? -1 : 1);
+        look.finish = (Finish){.sheen = {p[6], 0, 0, p[7]},
+                               .translucency = {1, 0, 1, p[8]},
+                               .grain = {1, 0, 0, p[2]},
+                               .film = {p[9], expf(6.9f * powf(p[10], 4)), 0, 1e6f * powf(p[11], 8)}};
+        Bsdf bsdf = bsdf_make(look, direction_at(extreme(&seed, 0, 1), random_float(&seed)));
+        vec4 u = random_vec4(&seed);
+        vec3 weight = bsdf_sample(bsdf, u.xy, u.z).scatter.weight,
+             value = bsdf_evaluate(bsdf, random_direction(&seed)).value;
+        if (!(max3(bsdf.albedo) < 1.001f && all(lessThanEqual(vec3(0.0f), min(weight, value))) &&
+              is_finite(sum3(weight + value))))
+            fail_msg("stack %d has an albedo of %g, a weight of %g and a value of %g", i, (double)max3(bsdf.albedo),
+                     (double)sum3(weight), (double)sum3(value));
+    }
+}
+
 // ---- The formulas of the Khronos specifications ---------------------------------------------------------------------
 
 static double charlie_lambda(double x, double alpha) {
@@ -192,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_white_sheen_over_white_keeps_all_light_from_each_direction),
         cmocka_unit_test(a_white_grain_keeps_all_light_from_each_direction),
         cmocka_unit_test(a_film_on_white_keeps_all_light_in_each_channel),
+        cmocka_unit_test(no_stack_makes_light_or_a_number_that_is_not_finite),
         cmocka_unit_test(sheen_is_the_charlie_lobe),
         cmocka_unit_test(a_grain_is_anisotropic_ggx_along_its_direction),
         cmocka_unit_test(a_film_reflects_as_airy_says),
