@@ -480,6 +480,7 @@ typedef struct firn_stats {
     } seconds;
     uint64_t host_bytes;   // The most that the process has held.
     uint64_t device_bytes; // The most that the render held on a GPU.
+    bool stopped;          // The progress handler ended it.
 } firn_stats;
 
 firn_stats firn_image_stats(const firn_image *image);
@@ -490,6 +491,49 @@ bool firn_image_denoise(firn_image *image, firn_error *error);
 // The extension chooses the format: .png, .jpg, .webp, .exr or .pfm. The file appears whole or not at all.
 bool firn_image_save(firn_image *image, const char *path, firn_error *error);
 void firn_image_free(firn_image *image);
+
+// ---- Jobs -----------------------------------------------------------------------------------------------------------
+
+// Pictures of one scene, which stays on the device between them: a sequence, or one long picture. docs/production.md
+// describes each option under the name of its flag.
+typedef struct firn_job firn_job;
+
+// All zeros are one picture, as firn_render makes it, as is a NULL pointer to them.
+typedef struct firn_job_options {
+    // One of these three makes a sequence, whose automatic exposure is the same throughout.
+    uint32_t turntable; // This many views, around the vertical through the target.
+    uint32_t frames;    // This many frames of the animation. They pose the scene.
+    bool all_cameras;
+    uint32_t first_frame;
+    double fps;       // 0 is 24.
+    bool fixed_light; // The studio does not turn with the camera.
+
+    // For one picture.
+    const char *checkpoint;    // Read if it is there, and written at intervals and at the end, however early.
+    double checkpoint_seconds; // 0 is 300.
+    uint32_t shard, shards;    // Takes one part of the samples. Saved as an EXR file, the image is for firn_merge.
+
+    uint32_t tile_pixels; // The most that the device holds at once. 0 is 2^23.
+} firn_job_options;
+
+// Whether the options suit each other and the settings. firn_job_begin checks this too.
+bool firn_job_check(const firn_job_options *options, const firn_settings *settings, firn_error *error);
+// The number of pictures. Without a scene, 0 where that depends on it.
+uint32_t firn_job_length(const firn_job_options *options, const firn_scene *scene);
+
+// The device, the scene and all texts outlive the job. Until it ends, nothing else changes the scene.
+firn_job *firn_job_begin(firn_device *device, firn_scene *scene, const firn_settings *settings,
+                         const firn_job_options *options, firn_error *error);
+// Pictures may be taken in any order. Denoising is left to firn_image_denoise or firn_image_save, which another thread
+// can run during the next picture.
+firn_image *firn_job_render(firn_job *job, uint32_t index, firn_error *error);
+// A picture's camera, and its width and height, without rendering it.
+bool firn_job_camera(firn_job *job, uint32_t index, firn_camera *camera, uint32_t size[2], firn_error *error);
+void firn_job_end(firn_job *job);
+
+// Joins all the shards of a picture, in any order. Of `settings`, which may be NULL, only those for display that have
+// been given count; the rest are the shards' own.
+firn_image *firn_merge(const char *const *paths, size_t count, const firn_settings *settings, firn_error *error);
 
 // ---- Sessions -------------------------------------------------------------------------------------------------------
 

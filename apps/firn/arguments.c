@@ -5,18 +5,6 @@
 
 enum { MOST_FLAGS = 256, NAME_SIZE = 64 };
 
-static const firn_setting OPTIONS[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", "Options", "The picture: .png, .jpg, .webp, .exr or .pfm. -o is short for it", "OUT",
-                       .type = FIRN_SETTING_TEXT},
-    [OPTION_STATS] = {"stats", "Options", "Writes counts, times and memory use as JSON", "FILE",
-                      .type = FIRN_SETTING_TEXT},
-    [OPTION_JSON] = {"json", "Options", "Answers in JSON", .type = FIRN_SETTING_FLAG},
-    [OPTION_SHADERS] = {"shaders", "Options",
-                        "Reloads Vulkan's kernels as files change in this copy of firn's src folder", "DIR",
-                        .type = FIRN_SETTING_TEXT},
-    [OPTION_HELP] = {"help", "Options", "Shows this text", .type = FIRN_SETTING_FLAG},
-};
-
 Flag command_flag(const Command *command, size_t index) {
     for (Option option = 0; option < OPTION_COUNT; option++)
         if ((command->options[option] || option == OPTION_HELP) && index-- == 0)

@@ -2,6 +2,8 @@
 
 #include "command.h"
 
+extern const firn_setting OPTIONS[OPTION_COUNT];
+
 // One of a command's flags: an option or a setting.
 typedef struct {
     const firn_setting *about;

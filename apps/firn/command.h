@@ -6,7 +6,29 @@
 typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_INTERRUPTED = 130 } Status;
 
 // The flags that belong to the program and not to the library's settings.
-typedef enum { OPTION_OUTPUT, OPTION_STATS, OPTION_JSON, OPTION_SHADERS, OPTION_HELP, OPTION_COUNT } Option;
+typedef enum {
+    OPTION_OUTPUT,
+    OPTION_STATS,
+    OPTION_JSON,
+    OPTION_SHADERS,
+    OPTION_HELP,
+    OPTION_REPORT,
+    OPTION_WORKERS,
+    OPTION_LOAD_TIME,
+    OPTION_TURNTABLE,
+    OPTION_FRAMES,
+    OPTION_FPS,
+    OPTION_ALL_CAMERAS,
+    OPTION_TRANSFORMS,
+    OPTION_RESUME,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    OPTION_SHARD,
+    OPTION_TILE,
+    OPTION_COUNT
+} Option;
+
+enum { MOST_WORKERS = 64 };
 
 typedef struct {
     const char *const *inputs;
@@ -26,7 +48,8 @@ typedef struct {
     Status (*become)(const char **words, firn_error *error);
 } Command;
 
-extern const Command RENDER_COMMAND, VIEW_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND;
+extern const Command RENDER_COMMAND, VIEW_COMMAND, INFO_COMMAND, DEVICES_COMMAND, CONVERT_COMMAND, BATCH_COMMAND,
+    MERGE_COMMAND;
 
 enum { MOST_COMMANDS = 15 };
 extern const Command *const COMMANDS[MOST_COMMANDS + 1]; // Ends with NULL.

@@ -2,22 +2,27 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "report.h"
+
 enum { BAR_WIDTH = 30 };
 static const double REDRAW_SECONDS = 0.1;
 // `timeout` and some shells send one interrupt twice: to the process, and to its group.
 static const double ECHO_SECONDS = 0.02;
 
-static atomic_bool rendering;
+static atomic_bool rendering, terminated;
 static _Atomic double interrupted_at;
 
 static struct {
-    bool wanted, showing;
+    bool wanted;
+    atomic_bool showing; // A warning may come from any thread.
+    double from, to;
     double first_seconds, first_fraction, drawn_seconds;
 } bar;
 
@@ -32,6 +37,8 @@ static void on_interrupt([[maybe_unused]] int signal) {
     bool repeated = !atomic_compare_exchange_strong(&interrupted_at, &first, now) && now - first > ECHO_SECONDS;
     if (repeated || !rendering) _exit(STATUS_INTERRUPTED);
 }
+
+static void on_termination([[maybe_unused]] int signal) { terminated = true; }
 
 static void erase_bar(void) {
     if (bar.showing) fputs("\r\033[K", stderr);
@@ -55,6 +62,7 @@ static void draw_bar(double fraction, uint32_t spp, double seconds_left) {
 // The pace is measured from the first batch on, since the time before it went into building the scene.
 static bool on_progress(double fraction, uint32_t spp, [[maybe_unused]] void *user) {
     double now = seconds_now();
+    fraction = bar.from + fraction * (bar.to - bar.from);
     if (bar.first_seconds == 0) {
         bar.first_seconds = now;
         bar.first_fraction = fraction;
@@ -66,22 +74,39 @@ static bool on_progress(double fraction, uint32_t spp, [[maybe_unused]] void *us
     return !progress_interrupted();
 }
 
-static void on_warning(const char *message, [[maybe_unused]] void *user) {
+void progress_tell(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    firn_error line = report_printable(format, arguments);
+    va_end(arguments);
     erase_bar();
-    fprintf(stderr, "firn: warning: %s\n", message);
+    fprintf(stderr, "firn: %s\n", line.message);
 }
 
-void progress_prepare(void) {
+static void on_warning(const char *message, [[maybe_unused]] void *user) { progress_tell("warning: %s", message); }
+
+void progress_prepare(bool with_bar) {
+    bar.wanted = with_bar && isatty(STDERR_FILENO);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, nullptr);
     firn_set_warning_handler(on_warning, nullptr);
 }
 
 void progress_begin(firn_settings *settings) {
-    bar.wanted = isatty(STDERR_FILENO);
     settings->progress = on_progress;
     rendering = true;
 }
 
-void progress_end(void) { erase_bar(); }
+void progress_catch_termination(void) {
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_termination, .sa_flags = SA_RESTART}, nullptr);
+}
 
-bool progress_interrupted(void) { return interrupted_at != 0; }
+void progress_span(double from, double to) {
+    bar.from = from;
+    bar.to = to;
+}
+
+void progress_end(void) { erase_bar(); }
+void progress_rest(void) { rendering = false; }
+
+bool progress_interrupted(void) { return interrupted_at != 0 || terminated; }
+bool progress_terminated(void) { return terminated; }

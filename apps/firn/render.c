@@ -1,6 +1,8 @@
-// firn render: a picture from one or more inputs.
-#include <pthread.h>
+// firn render: a picture or a sequence from one or more inputs.
+#include <string.h>
+#include <strings.h>
 
+#include "pictures.h"
 #include "progress.h"
 #include "report.h"
 
@@ -11,11 +13,12 @@ typedef struct {
 } Opening;
 
 typedef struct {
-    firn_scene *scene;
+    Plan plan;
+    Pictures pictures;
+    Path checkpoint, stats;
     firn_device *device;
-    firn_image *image;
     double start, load_seconds;
-} Job;
+} Render;
 
 static void *open_device(void *argument) {
     Opening *opening = argument;
@@ -24,60 +27,83 @@ static void *open_device(void *argument) {
 }
 
 // A GPU's driver takes about as long to start as a scene does to load, so the two overlap.
-static bool load_and_open(const Arguments *arguments, Job *job, firn_error *error) {
+static bool load_and_open(const Arguments *arguments, Render *render, firn_error *error) {
     Opening opening = {.options = &arguments->settings.device};
     pthread_t thread;
     if (pthread_create(&thread, nullptr, open_device, &opening) != 0)
         return firn_error_set(error, "cannot start a thread");
-    job->scene = load_inputs(arguments, error);
-    job->load_seconds = seconds_now() - job->start;
+    firn_scene *scene = render->pictures.scene = load_inputs(arguments, error);
+    render->load_seconds = seconds_now() - render->start;
     pthread_join(thread, nullptr);
-    job->device = opening.device;
-    if (job->scene && !job->device) *error = opening.error;
-    return job->scene && job->device;
+    render->device = opening.device;
+    if (scene && !render->device) *error = opening.error;
+    return scene && render->device;
 }
 
-static bool write_stats(const Job *job, const char *path, firn_error *error) {
-    firn_stats stats = firn_image_stats(job->image);
-    json_t *seconds =
-        json_pack("{sf sf sf sf sf sf sf}", "load", job->load_seconds, "build", stats.seconds.build, "compile",
-                  stats.seconds.compile, "render", stats.seconds.render, "denoise", stats.seconds.denoise, "write",
-                  stats.seconds.write, "total", seconds_now() - job->start);
-    json_t *report =
-        json_pack("{so ss sI sI sI sI so sI sI}", "device", report_string(stats.device), "tracer", stats.tracer,
-                  "width", (json_int_t)stats.width, "height", (json_int_t)stats.height, "spp", (json_int_t)stats.spp,
-                  "rays", (json_int_t)stats.rays, "seconds", seconds, "host_bytes", (json_int_t)stats.host_bytes,
-                  "device_bytes", (json_int_t)stats.device_bytes);
-    return report_json(report, path, error);
+static bool write_stats(const Render *render, firn_error *error) {
+    const Savers *savers = &render->pictures.savers;
+    return !*render->stats.text || savers->pictures == 0 ||
+           report_json(
+               report_stats(&savers->totals, savers->pictures, render->load_seconds, seconds_now() - render->start),
+               render->stats.text, error);
 }
 
-static bool render_and_save(Arguments *arguments, Job *job, firn_error *error) {
-    const char *output = arguments->options[OPTION_OUTPUT], *stats = arguments->options[OPTION_STATS];
-    if (!firn_output_check(output, error) || (stats && !firn_output_check(stats, error))) return false;
-    if (!load_and_open(arguments, job, error)) return false;
+static bool check_outputs(const Render *render, firn_error *error) {
+    const Pictures *pictures = &render->pictures;
+    Path first;
+    return picture_path(pictures, pictures->shard, &first, error) && firn_output_check(first.text, error) &&
+           (!*render->stats.text || firn_output_check(render->stats.text, error)) &&
+           (!*render->checkpoint.text || firn_output_check(render->checkpoint.text, error));
+}
 
-    progress_begin(&arguments->settings);
-    job->image = firn_render(job->device, job->scene, &arguments->settings, error);
-    progress_end();
-    if (job->image && progress_interrupted())
-        fprintf(stderr, "firn: interrupted at %u samples a pixel; writing the picture so far\n",
-                firn_image_stats(job->image).spp);
-    firn_scene_free(job->scene); // The denoiser can use the memory.
-    job->scene = nullptr;
-    return firn_image_save(job->image, output, error) && (!stats || write_stats(job, stats, error));
+static bool render_and_save(const Arguments *arguments, Render *render, firn_error *error) {
+    if (render->pictures.skips_existing && pictures_are_done(&render->pictures)) return true;
+    if (!check_outputs(render, error) || !load_and_open(arguments, render, error)) return false;
+    if (*render->checkpoint.text) progress_catch_termination();
+    return pictures_make(&render->pictures, render->device, error) && write_stats(render, error);
+}
+
+// A shard keeps the settings for display as they are, for the merged picture.
+static bool suit_output(Pictures *pictures, const char *output, firn_error *error) {
+    const char *extension = strrchr(output, '.');
+    if (pictures->options.shards == 0) return plan_suit_output(pictures->plan, &pictures->settings, error);
+    return (extension && strcasecmp(extension, ".exr") == 0) ||
+           firn_error_set(error, "a picture's shard is an .exr file, which `firn merge` joins with the others");
+}
+
+static bool prepare(const Arguments *arguments, Render *render, firn_error *error) {
+    const char *const *options = arguments->options;
+    const Plan *plan = &render->plan;
+    Pictures *pictures = &render->pictures;
+    if (!options[OPTION_OUTPUT]) return firn_error_set(error, "render needs an output, such as -o picture.png");
+    if (!plan_read(arguments, &render->plan, error)) return false;
+    bool sequence = plan_is_sequence(plan);
+    *pictures = (Pictures){
+        .plan = plan,
+        .settings = arguments->settings,
+        .options = plan->job,
+        .blanks = plan_blanks(plan),
+        .skips_existing = options[OPTION_RESUME],
+        .keeps_unfinished = !sequence && plan->shards == 0 && !options[OPTION_RESUME],
+    };
+    *(sequence ? &pictures->shard : &pictures->options.shard) = plan->shard;
+    *(sequence ? &pictures->shards : &pictures->options.shards) = plan->shards;
+    if (plan->job.checkpoint) pictures->options.checkpoint = render->checkpoint.text;
+    return firn_job_check(&pictures->options, &pictures->settings, error) &&
+           suit_output(pictures, options[OPTION_OUTPUT], error) && plan_check_apart(plan, OPTION_OUTPUT, error) &&
+           plan_check_apart(plan, OPTION_CHECKPOINT, error) &&
+           (!plan->job.checkpoint ||
+            pattern_fill(plan->job.checkpoint, pictures->blanks, &render->checkpoint, error)) &&
+           (!options[OPTION_STATS] || pattern_fill(options[OPTION_STATS], pictures->blanks, &render->stats, error));
 }
 
 static Status run_render(Arguments *arguments, firn_error *error) {
-    const char *output = arguments->options[OPTION_OUTPUT];
-    if (!output) firn_error_set(error, "render needs an output, such as -o picture.png");
-    if (!output || !firn_settings_suit_output(&arguments->settings, output, error)) return STATUS_USAGE;
-
-    progress_prepare();
-    Job job = {.start = seconds_now()};
-    bool ok = render_and_save(arguments, &job, error);
-    firn_image_free(job.image);
-    firn_scene_free(job.scene);
-    firn_device_close(job.device);
+    Render render = {.start = seconds_now()};
+    if (!prepare(arguments, &render, error)) return STATUS_USAGE;
+    progress_prepare(true);
+    bool ok = render_and_save(arguments, &render, error);
+    firn_scene_free(render.pictures.scene);
+    firn_device_close(render.device);
     return !ok ? STATUS_FAILED : progress_interrupted() ? STATUS_INTERRUPTED : STATUS_DONE;
 }
 
@@ -86,7 +112,8 @@ const Command RENDER_COMMAND = {
     .syntax = "INPUT... -o OUT",
     .summary = "Makes a picture; several inputs form one scene",
     .takes_inputs = true,
-    .options = {[OPTION_OUTPUT] = true, [OPTION_STATS] = true},
+    .options = {PICTURE_OPTIONS, [OPTION_STATS] = true, [OPTION_RESUME] = true, [OPTION_CHECKPOINT] = true,
+                [OPTION_CHECKPOINT_EVERY] = true},
     .settings = SETTINGS_ALL,
     .run = run_render,
 };

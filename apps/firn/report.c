@@ -1,16 +1,19 @@
 #include "report.h"
 
-#include <stdarg.h>
 #include <string.h>
 
-void report_line(const char *format, ...) {
+firn_error report_printable(const char *format, va_list arguments) {
     firn_error line;
+    vsnprintf(line.message, sizeof line.message, format, arguments);
+    firn_error_set(&line, "%s", line.message);
+    return line;
+}
+
+void report_line(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line.message, sizeof line.message, format, arguments);
+    puts(report_printable(format, arguments).message);
     va_end(arguments);
-    firn_error_set(&line, "%s", line.message);
-    puts(line.message);
 }
 
 // The length of the character at `text`, or 0 where jansson would refuse it.
@@ -33,6 +36,17 @@ json_t *report_string(const char *text) {
     json_t *string = json_string(mended);
     free(mended);
     return string;
+}
+
+json_t *report_stats(const firn_stats *stats, uint32_t pictures, double load_seconds, double total_seconds) {
+    json_t *seconds = json_pack("{sf sf sf sf sf sf sf}", "load", load_seconds, "build", stats->seconds.build,
+                                "compile", stats->seconds.compile, "render", stats->seconds.render, "denoise",
+                                stats->seconds.denoise, "write", stats->seconds.write, "total", total_seconds);
+    return json_pack("{so ss sI sI sI sI sI so sI sI}", "device", report_string(stats->device), "tracer", stats->tracer,
+                     "pictures", (json_int_t)pictures, "width", (json_int_t)stats->width, "height",
+                     (json_int_t)stats->height, "spp", (json_int_t)stats->spp, "rays", (json_int_t)stats->rays,
+                     "seconds", seconds, "host_bytes", (json_int_t)stats->host_bytes, "device_bytes",
+                     (json_int_t)stats->device_bytes);
 }
 
 bool report_json(json_t *value, const char *path, firn_error *error) {

@@ -3,9 +3,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -137,7 +137,6 @@ void listing_free(Listing *listing) {
 }
 
 bool output_open(Output *output, const char *path, firn_error *error) {
-    static atomic_uint serial;
     *output = (Output){};
     PathKind kind = path_kind(path);
     if (kind == PATH_FOLDER) return error_set(error, "cannot write: it is a folder");
@@ -151,7 +150,9 @@ bool output_open(Output *output, const char *path, firn_error *error) {
 
     char folder[PATH_SIZE], name[64];
     path_folder(output->path, folder);
-    snprintf(name, sizeof name, ".firn-%ld-%u.part", (long)getpid(), serial++);
+    unsigned long long chance; // Machines that share a folder may also share a process's number.
+    if (getrandom(&chance, sizeof chance, 0) != sizeof chance) return system_error("write", error);
+    snprintf(name, sizeof name, ".firn-%016llx.part", chance);
     if (!path_join(folder, name, output->temporary)) return error_set(error, "cannot write: the path is too long");
     output->stream = fopen(output->temporary, "wbxe");
     if (!output->stream) return system_error("write", error);

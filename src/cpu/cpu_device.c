@@ -158,6 +158,22 @@ static bool read_film(Stage *base, vec4 *colors, Guide *guides, firn_error *) {
     return true;
 }
 
+static bool store(Stage *base, PixelSum *sums, Guide *guides, firn_error *) {
+    CpuStage *stage = (CpuStage *)base;
+    size_t pixels = (size_t)stage->film_size.x * stage->film_size.y;
+    memcpy(sums, stage->job.sums.at, pixels * sizeof *sums);
+    memcpy(guides, stage->job.guides.at, pixels * sizeof *guides);
+    return true;
+}
+
+static bool restore(Stage *base, const PixelSum *sums, const Guide *guides, firn_error *) {
+    CpuStage *stage = (CpuStage *)base;
+    size_t pixels = (size_t)stage->film_size.x * stage->film_size.y;
+    memcpy(stage->job.sums.at, sums, pixels * sizeof *sums);
+    memcpy(stage->job.guides.at, guides, pixels * sizeof *guides);
+    return true;
+}
+
 static bool show(Stage *base, uint32_t screen, Display display, firn_error *error) {
     CpuStage *stage = (CpuStage *)base;
     uvec2 size = stage->packed->world.camera.size;
@@ -201,6 +217,8 @@ static const DeviceCalls CALLS = {
     .finish = finish,
     .measure = measure,
     .read = read_film,
+    .store = store,
+    .restore = restore,
     .frame = frame,
     .show = show,
     .shown = last_shown,

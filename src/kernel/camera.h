@@ -17,14 +17,14 @@ KERNEL float filter_offset(float u) {
 // The width of a pixel at a distance from the camera.
 KERNEL float pixel_width(float span) {
     float height = world.camera.projection == PROJECTION_PANORAMA ? PI : 2.0f * world.camera.half_extent.y;
-    return height / CAST(float, world.camera.size.y) *
+    return height / CAST(float, world.camera.picture_rows) *
            (world.camera.projection == PROJECTION_ORTHOGRAPHIC ? 1.0f : span);
 }
 
-// `point` is in pixels from the top left corner.
+// `point` is in pixels from the picture's top left corner.
 KERNEL Ray camera_ray(vec2 point, vec2 u_lens) {
     Camera camera = world.camera;
-    vec2 screen = (point / vec2(camera.size) * 2.0f - 1.0f) * vec2(1.0f, -1.0f);
+    vec2 screen = (point / vec2(uvec2(camera.size.x, camera.picture_rows)) * 2.0f - 1.0f) * vec2(1.0f, -1.0f);
     vec3 origin = vec3(0.0f);
     vec3 direction = vec3(0.0f, 0.0f, -1.0f);
     if (camera.projection == PROJECTION_PERSPECTIVE) {

@@ -238,11 +238,12 @@ CONSTANT uint FILTER_STEPS = 256u;
 STRUCT(Camera) {
     Affine to_world;
     vec2 half_extent;
-    uvec2 size;
+    uvec2 size; // Of the film.
     float near, far, lens_radius, focus_distance;
     Floats filter_offsets; // The pixel filter's inverse distribution, in FILTER_STEPS + 1 values.
     uint projection;
-    uint padding;
+    uint first_row, picture_rows; // The film may be a band of a larger picture.
+    uint padding[3];
 };
 
 // In the order of firn_mode.

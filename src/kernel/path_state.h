@@ -43,7 +43,7 @@ STRUCT(Shadow) {
 
 KERNEL Path path_start(uvec2 pixel, Sampler source) {
     Randoms u = sampler_draw(source, 0u);
-    vec2 point = vec2(pixel) + 0.5f + vec2(filter_offset(u.x.x), filter_offset(u.y.x));
+    vec2 point = vec2(picture_pixel(pixel)) + 0.5f + vec2(filter_offset(u.x.x), filter_offset(u.y.x));
     Path path = {
         camera_ray(point, vec2(u.x.y, u.y.y)), vec3(1.0f), 0.0f, vec3(0.0f), NONE, 0u, 0u, PATH_NEEDS_GUIDE, true};
     return path;

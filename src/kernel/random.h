@@ -48,7 +48,10 @@ KERNEL uint reversed_morton(uvec2 pixel) {
     return bitfieldReverse(bits.x | (bits.y << 1u)) >> 20u;
 }
 
-KERNEL Sampler sampler_for(uvec2 pixel, uint index) {
+KERNEL uvec2 picture_pixel(uvec2 film_pixel) { return film_pixel + uvec2(0u, world.camera.first_row); }
+
+KERNEL Sampler sampler_for(uvec2 film_pixel, uint index) {
+    uvec2 pixel = picture_pixel(film_pixel);
     uvec2 tile = pixel / NOISE_TILE;
     Sampler made = {hash(hash(world.settings.seed) + tile.x + (tile.y << 16u)), reversed_morton(pixel),
                     bitfieldReverse(index)};

@@ -43,6 +43,9 @@ typedef struct {
     bool (*measure)(Stage *stage, float dark, vec2 *noise, firn_error *error);
     // Each pixel's means. `guides` may be null.
     bool (*read)(Stage *stage, vec4 *colors, Guide *guides, firn_error *error);
+    // Copy the film's sums as they are, out of it and into it.
+    bool (*store)(Stage *stage, PixelSum *sums, Guide *guides, firn_error *error);
+    bool (*restore)(Stage *stage, const PixelSum *sums, const Guide *guides, firn_error *error);
 
     // In real-time mode, renders one frame from the packed scene's camera and settings as they stand, and may return
     // before it is done. It replaces what the film holds with one sample a pixel. The frames before it count too,

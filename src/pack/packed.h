@@ -101,6 +101,8 @@ typedef struct {
 [[nodiscard]] bool pack_bvh(Packed *packed, firn_error *error);
 // Changes the camera and the settings that kernels read.
 void pack_view(Packed *packed, const firn_settings *settings, const View *view);
+// Narrows the film to some rows of the view.
+void pack_band(Packed *packed, uint32_t first_row, uint32_t rows);
 void packed_free(Packed *packed);
 
 // Pointers to the textures, with the uses of one image and of one set of mips next to each other. The caller frees

@@ -67,6 +67,7 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
         .focus_distance = (float)view->focus_distance,
         .filter_offsets = {packed->filter_offsets},
         .projection = view->projection,
+        .picture_rows = view->height,
     };
     packed->realtime = realtime_settings(settings);
     packed->world.settings.seed = settings->seed;
@@ -78,4 +79,9 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
     packed->world.settings.fog = fog_from(packed, settings);
     packed->features[FEATURE_FOG] = packed->world.settings.fog.density > 0;
     packed->features[FEATURE_DATA_MODE] = !mode_shows_light(settings->mode);
+}
+
+void pack_band(Packed *packed, uint32_t first_row, uint32_t rows) {
+    packed->world.camera.first_row = first_row;
+    packed->world.camera.size.y = rows;
 }

@@ -39,22 +39,21 @@ void firn_image_free(firn_image *image) {
     free(image->rgba);
     free(image->guides);
     free(image->ids);
+    free(image->shard);
     free(image);
 }
 
 firn_image *image_finish(firn_image *image, firn_error *error) {
-    if (!image || image->denoise != FIRN_ON || image_denoise(image, error)) return image;
+    if (!image || image->denoise != FIRN_ON || firn_image_denoise(image, error)) return image;
     firn_image_free(image);
     return nullptr;
 }
 
 bool firn_image_denoise(firn_image *image, firn_error *error) {
     if (!image) return error_missing(error, "image");
-    if (image->denoise == FIRN_ON || !mode_shows_light(image->mode)) return true;
+    if (image->denoised || !mode_shows_light(image->mode)) return true;
     if (!image->guides) return error_set(error, "cannot denoise a picture that was rendered with denoising off");
-    if (!image_denoise(image, error)) return false;
-    image->denoise = FIRN_ON;
-    return true;
+    return image->denoised = image_denoise(image, error);
 }
 
 const float *firn_image_pixels(const firn_image *image) { return image ? image->rgba : nullptr; }
@@ -86,26 +85,32 @@ static bool write_webp(FILE *stream, const firn_image *image, firn_error *error)
     return ok;
 }
 
-static bool write_exr(FILE *stream, const firn_image *image, firn_error *error) {
+size_t image_channels(const firn_image *image, bool all, Channel channels[static MOST_CHANNELS]) {
     static const struct {
-        firn_aov layer;
+        uint32_t layer; // A firn_aov, or 0 where only a shard has it.
         const char *name;
         size_t guide;
     } LAYERS[] = {{FIRN_AOV_ALBEDO, "albedo.R", GUIDE_ALBEDO},     {FIRN_AOV_ALBEDO, "albedo.G", GUIDE_ALBEDO + 1},
                   {FIRN_AOV_ALBEDO, "albedo.B", GUIDE_ALBEDO + 2}, {FIRN_AOV_NORMAL, "normal.X", GUIDE_NORMAL},
                   {FIRN_AOV_NORMAL, "normal.Y", GUIDE_NORMAL + 1}, {FIRN_AOV_NORMAL, "normal.Z", GUIDE_NORMAL + 2},
-                  {FIRN_AOV_DEPTH, "depth.Z", GUIDE_DEPTH}};
-    Channel channels[4 + COUNT_OF(LAYERS) + ID_FLOATS] = {
-        {"R", image->rgba, 4}, {"G", image->rgba + 1, 4}, {"B", image->rgba + 2, 4}, {"A", image->rgba + 3, 4}};
-    size_t count = image->transparent ? 4 : 3;
+                  {FIRN_AOV_DEPTH, "depth.Z", GUIDE_DEPTH},        {0, "coverage", GUIDE_COVERAGE}};
+    static const char *const COLORS[] = {"R", "G", "B", "A"};
+    size_t count = all || image->transparent ? 4 : 3;
+    for (size_t i = 0; i < count; i++) channels[i] = (Channel){COLORS[i], image->rgba + i, 4};
     for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
-        if (image->aov & LAYERS[i].layer)
+        if (all || image->aov & LAYERS[i].layer)
             channels[count++] = (Channel){LAYERS[i].name, image->guides + LAYERS[i].guide, GUIDE_FLOATS};
     if (image->ids) {
         channels[count++] = (Channel){"id.object", image->ids + ID_OBJECT, ID_FLOATS};
         channels[count++] = (Channel){"id.material", image->ids + ID_MATERIAL, ID_FLOATS};
     }
-    return exr_write(stream, image->width, image->height, channels, count, error);
+    return count;
+}
+
+static bool write_exr(FILE *stream, const firn_image *image, firn_error *error) {
+    Channel channels[MOST_CHANNELS];
+    size_t count = image_channels(image, image->shard, channels);
+    return exr_write(stream, image->width, image->height, channels, count, image->shard, error);
 }
 
 static bool write_pfm(FILE *stream, const firn_image *image, firn_error *error) {
@@ -165,8 +170,9 @@ static float *denoised_pixels(firn_image *image) {
 bool firn_image_save(firn_image *image, const char *path, firn_error *error) {
     if (!image) return error_missing(error, "image");
     const Format *format = find_format(path, error);
-    if (!format) return false;
-    float *denoised = format->display && image->denoise == FIRN_AUTO ? denoised_pixels(image) : nullptr;
+    if (!format || (image->denoise == FIRN_ON && !firn_image_denoise(image, error))) return false;
+    bool denoises = format->display && image->denoise == FIRN_AUTO && !image->denoised;
+    float *denoised = denoises ? denoised_pixels(image) : nullptr;
     firn_image shown = *image;
     if (denoised) shown.rgba = denoised;
 

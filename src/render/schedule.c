@@ -1,9 +1,8 @@
 #include "render/schedule.h"
 
-#include "base/system.h"
+#include <string.h>
 
-// The film counts a pixel's samples in a float.
-enum { MOST_SAMPLES = 1 << 24 };
+#include "base/system.h"
 
 // With no goal given: where a denoised picture stops improving to the eye, within a wait that a slow machine's user
 // will accept.
@@ -39,12 +38,24 @@ Goal goal_from(const firn_settings *settings) {
     };
 }
 
-static void list_tiles(Schedule *schedule) {
+static uint32_t *join_of(const Schedule *schedule, uvec2 tile) {
+    return &schedule->joins[(size_t)tile.y * schedule->grid.x + tile.x];
+}
+
+// Those that have joined by this count of samples.
+static bool list_tiles(Schedule *schedule, uint32_t samples, firn_error *error) {
+    schedule->tile_count = 0;
+    schedule->next_join = NONE;
     for (uint32_t top = 0; top < schedule->grid.y; top += BLOCK_TILES)
         for (uint32_t left = 0; left < schedule->grid.x; left += BLOCK_TILES)
             for (uint32_t y = top; y < min(top + BLOCK_TILES, schedule->grid.y); y++)
-                for (uint32_t x = left; x < min(left + BLOCK_TILES, schedule->grid.x); x++)
-                    schedule->tiles[schedule->tile_count++] = x | y << 16;
+                for (uint32_t x = left; x < min(left + BLOCK_TILES, schedule->grid.x); x++) {
+                    uint32_t join = *join_of(schedule, uvec2(x, y));
+                    if (join <= samples) schedule->tiles[schedule->tile_count++] = x | y << 16;
+                    if (join > samples) schedule->next_join = min(schedule->next_join, join);
+                }
+    Stage *stage = schedule->stage;
+    return stage->calls->choose_tiles(stage, schedule->tiles, schedule->tile_count, error);
 }
 
 uint32_t schedule_samples(const Schedule *schedule) {
@@ -68,7 +79,8 @@ static uint32_t round_samples(const Schedule *schedule) {
     if (schedule->stopped || schedule->tile_count == 0) return 0;
     uint32_t filling = schedule->stage->batch_paths / TILE_PIXELS / schedule->tile_count;
     uint32_t count = max(filling, clamp(schedule->samples, 1u, CAST(uint, SAMPLES_TOGETHER)));
-    count = min(count, min(goal->most_samples, schedule->next_measurement) - schedule->samples);
+    uint32_t end = min(goal->most_samples, min(schedule->next_measurement, schedule->next_join));
+    count = min(count, end - schedule->samples);
     if (schedule->samples == 0) return count;
 
     double spent = system_seconds() - schedule->start;
@@ -80,7 +92,8 @@ static bool run_batch(Schedule *schedule, firn_error *error) {
     Stage *stage = schedule->stage;
     uint32_t count = schedule->round_samples, left = schedule->tile_count - schedule->next_tile;
     uint32_t most = max(stage->batch_paths / TILE_PIXELS / count, 1u), batches = (left + most - 1) / most;
-    Batch batch = {schedule->next_tile, (left + batches - 1) / batches, schedule->samples, count};
+    Batch batch = {schedule->next_tile, (left + batches - 1) / batches, schedule->goal.first_sample + schedule->samples,
+                   count};
     schedule->next_tile += batch.tile_count;
     schedule->tile_samples += (double)batch.tile_count * count;
     return stage->calls->sample(stage, batch, error);
@@ -107,36 +120,59 @@ static float variance_around(const Schedule *schedule, uvec2 tile) {
     return max(*variance_of(schedule, tile), sum / (float)(size.x * size.y));
 }
 
-static void drop_clean_tiles(Schedule *schedule) {
-    for (uint32_t i = 0; i < schedule->tile_count; i++)
-        *variance_of(schedule, tile_place(schedule->tiles[i])) = schedule->measured[i].y;
-    uint32_t kept = 0;
-    schedule->expected_tile_samples = schedule->tile_samples;
-    for (uint32_t i = 0; i < schedule->tile_count; i++) {
-        double excess =
-            (double)variance_around(schedule, tile_place(schedule->tiles[i])) / pow(schedule->goal.noise, 2);
-        if (!(excess > 1)) continue;
-        schedule->tiles[kept++] = schedule->tiles[i];
-        schedule->expected_tile_samples +=
-            fmin(schedule->samples * excess, schedule->goal.most_samples) - schedule->samples;
-    }
-    schedule->tile_count = kept;
+static bool measure_tiles(Schedule *schedule, firn_error *error) {
+    return schedule->stage->calls->measure(schedule->stage, schedule->dark, schedule->measured, error);
 }
 
-static bool measure_noise(Schedule *schedule, firn_error *error) {
-    Stage *stage = schedule->stage;
-    if (!stage->calls->measure(stage, schedule->dark, schedule->measured, error)) return false;
-    if (schedule->samples == FIRST_MEASUREMENT) {
-        double sum = 0;
-        for (uint32_t i = 0; i < schedule->tile_count; i++) sum += (double)schedule->measured[i].x;
-        schedule->dark = DARK_SHARE * (float)(sum / schedule->tile_count);
-        schedule->next_measurement = SECOND_MEASUREMENT;
-        return true;
+static bool learn_brightness(Schedule *schedule, firn_error *error) {
+    if (!measure_tiles(schedule, error)) return false;
+    double sum = 0;
+    for (uint32_t i = 0; i < schedule->tile_count; i++) sum += (double)schedule->measured[i].x;
+    schedule->dark = DARK_SHARE * (float)(sum / schedule->tile_count);
+    return true;
+}
+
+static bool drop_clean_tiles(Schedule *schedule, firn_error *error) {
+    if (!measure_tiles(schedule, error)) return false;
+    for (uint32_t i = 0; i < schedule->tile_count; i++)
+        *variance_of(schedule, tile_place(schedule->tiles[i])) = schedule->measured[i].y;
+    schedule->expected_tile_samples = schedule->tile_samples;
+    for (uint32_t i = 0; i < schedule->tile_count; i++) {
+        uvec2 tile = tile_place(schedule->tiles[i]);
+        double excess = (double)variance_around(schedule, tile) / pow(schedule->goal.noise, 2);
+        double samples = min(max(schedule->samples, *join_of(schedule, tile)), schedule->goal.most_samples);
+        if (excess > 1) {
+            schedule->expected_tile_samples += fmin(samples * excess, schedule->goal.most_samples) - samples;
+        } else {
+            *join_of(schedule, tile) = NONE;
+        }
     }
-    drop_clean_tiles(schedule);
-    // 16, 24, 32, 48, 64 and so on: counts at which the sample sequence is evenly spread.
-    schedule->next_measurement += 1u << (findMSB(schedule->samples) - 1);
-    return stage->calls->choose_tiles(stage, schedule->tiles, schedule->tile_count, error);
+    return true;
+}
+
+// 8, 16, 24, 32, 48, 64 and so on: counts at which the sample sequence is evenly spread.
+static uint32_t measurement_after(uint32_t samples) {
+    uint32_t step = samples < SECOND_MEASUREMENT ? FIRST_MEASUREMENT : 1u << (findMSB(samples) - 1);
+    return (samples / step + 1) * step;
+}
+
+// Lists the tiles for the next round. Where none is left at this count, it goes on to the next that has some.
+static bool regroup(Schedule *schedule, firn_error *error) {
+    if (!list_tiles(schedule, schedule->samples, error)) return false;
+    if (schedule->tile_count == 0 && schedule->next_join != NONE) {
+        schedule->samples = schedule->next_join;
+        if (!list_tiles(schedule, schedule->samples, error)) return false;
+    }
+    schedule->next_measurement = schedule->goal.noise > 0 ? measurement_after(schedule->samples) : NONE;
+    return true;
+}
+
+static bool end_round(Schedule *schedule, firn_error *error) {
+    schedule->samples += schedule->round_samples;
+    if (schedule->samples == schedule->next_join && !list_tiles(schedule, schedule->samples, error)) return false;
+    if (schedule->samples != schedule->next_measurement) return true;
+    return (schedule->samples == FIRST_MEASUREMENT ? learn_brightness : drop_clean_tiles)(schedule, error) &&
+           regroup(schedule, error);
 }
 
 static void begin_round(Schedule *schedule) {
@@ -151,8 +187,7 @@ bool schedule_step(Schedule *schedule, firn_error *error) {
     report_progress(schedule);
     schedule->seconds = system_seconds() - schedule->start;
     if (schedule->next_tile < schedule->tile_count && !schedule->stopped) return true;
-    schedule->samples += schedule->round_samples;
-    if (schedule->samples == schedule->next_measurement && !measure_noise(schedule, error)) return false;
+    if (!end_round(schedule, error)) return false;
     begin_round(schedule);
     return true;
 }
@@ -161,7 +196,7 @@ static bool make_room(Schedule *schedule, size_t tiles, firn_error *error) {
     if (tiles <= schedule->room) return true;
     schedule_free(schedule);
     bool ok = ALLOCATE(schedule->tiles, tiles, error) && ALLOCATE(schedule->measured, tiles, error) &&
-              ALLOCATE(schedule->variances, tiles, error);
+              ALLOCATE(schedule->variances, tiles, error) && ALLOCATE(schedule->joins, tiles, error);
     schedule->room = ok ? tiles : 0;
     return ok;
 }
@@ -179,20 +214,41 @@ bool schedule_begin(Schedule *schedule, Stage *stage, uvec2 size, Goal goal, con
         .tiles = schedule->tiles,
         .measured = schedule->measured,
         .variances = schedule->variances,
+        .joins = schedule->joins,
         .room = schedule->room,
-        .next_measurement = goal.noise > 0 ? FIRST_MEASUREMENT : NONE,
         .start = system_seconds(),
         .expected_tile_samples = (double)tiles * goal.most_samples,
     };
-    list_tiles(schedule);
+    memset(schedule->joins, 0, tiles * sizeof *schedule->joins);
+    if (!regroup(schedule, error)) return false;
     begin_round(schedule);
-    return stage->calls->choose_tiles(stage, schedule->tiles, schedule->tile_count, error);
+    return true;
+}
+
+bool schedule_resume(Schedule *schedule, const PixelSum *sums, uint32_t width, double seconds, firn_error *error) {
+    schedule->samples = schedule->goal.most_samples;
+    for (uint32_t i = 0; i < schedule->tile_count; i++) {
+        uvec2 corner = tile_pixel(schedule->tiles[i], 0);
+        uint32_t taken = (uint32_t)sums[(size_t)corner.y * width + corner.x].lost.w;
+        *join_of(schedule, tile_place(schedule->tiles[i])) = taken < schedule->goal.most_samples ? taken : NONE;
+        schedule->samples = min(schedule->samples, taken);
+        schedule->tile_samples += taken;
+    }
+    schedule->seconds = seconds;
+    schedule->start -= seconds;
+    uint32_t measurable = schedule->goal.noise > 0 ? schedule->samples : 0;
+    if ((measurable >= FIRST_MEASUREMENT && !learn_brightness(schedule, error)) ||
+        (measurable >= SECOND_MEASUREMENT && !drop_clean_tiles(schedule, error)) || !regroup(schedule, error))
+        return false;
+    begin_round(schedule);
+    return true;
 }
 
 void schedule_free(Schedule *schedule) {
     free(schedule->tiles);
     free(schedule->measured);
     free(schedule->variances);
+    free(schedule->joins);
     *schedule = (Schedule){};
 }
 

@@ -6,11 +6,15 @@
 
 #include "pack/device.h"
 
+// The film counts a pixel's samples in a float.
+enum { MOST_SAMPLES = 1 << 24 };
+
 typedef struct {
     uint32_t most_samples;
     uint32_t least_samples; // Before time may end the render.
     double seconds;         // May be infinite.
     double noise;           // Zero samples every tile to the end.
+    uint32_t first_sample;  // Where they start in each pixel's sequence.
 } Goal;
 
 Goal goal_from(const firn_settings *settings);
@@ -30,10 +34,11 @@ typedef struct {
     uint32_t tile_count;
     vec2 *measured;   // For each of them.
     float *variances; // For each tile of the grid: its latest measurement.
-    size_t room;      // Of those three.
+    uint32_t *joins;  // Likewise: the count of samples at which it joins the list, or NONE once it is clean.
+    size_t room;      // Of those four.
     float dark;
 
-    uint32_t samples, next_measurement;
+    uint32_t samples, next_measurement, next_join;
     uint32_t round_samples, next_tile; // Of the round under way.
     double start, seconds, fraction;
     double tile_samples, expected_tile_samples; // Taken, and likely to be needed in all.
@@ -43,6 +48,10 @@ typedef struct {
 
 [[nodiscard]] bool schedule_begin(Schedule *schedule, Stage *stage, uvec2 size, Goal goal,
                                   const firn_settings *settings, firn_error *error);
+// Follows schedule_begin, where the film has been restored from `sums`, whose samples took `seconds`. Its tiles may
+// have any counts: those that are ahead wait for the others.
+[[nodiscard]] bool schedule_resume(Schedule *schedule, const PixelSum *sums, uint32_t width, double seconds,
+                                   firn_error *error);
 // Takes a batch, or a real-time frame. The schedule is not `finished`.
 [[nodiscard]] bool schedule_step(Schedule *schedule, firn_error *error);
 // The mean over the picture.

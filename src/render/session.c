@@ -159,13 +159,7 @@ firn_session_info firn_session_describe(const firn_session *session) {
     const View *view = &session->shot.view;
     const Stage *stage = session->shot.stage;
     firn_session_info info = {
-        .camera = {.projection = view->projection,
-                   .transform = view->transform,
-                   .fov = 2 * atan(view->half_extent[1]),
-                   .height = 2 * view->half_extent[1],
-                   .aspect = (double)view->width / view->height,
-                   .near = view->near,
-                   .far = isinf(view->far) ? 0 : view->far},
+        .camera = view_camera(view),
         .focus = view->focus_distance,
         .stats = shot_stats(&session->shot, session->started ? schedule_samples(&session->schedule) : 0),
         .uploaded_bytes = stage->uploaded_bytes,

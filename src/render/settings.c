@@ -143,6 +143,11 @@ const Setting *setting_find(const char *name, firn_error *error) {
     return nullptr;
 }
 
+bool setting_is_named(const firn_settings *settings, const char *name) {
+    size_t row = setting_find(name, &(firn_error){}) - SETTINGS;
+    return settings->named[row / 64] >> row % 64 & 1;
+}
+
 firn_settings firn_settings_default(void) {
     firn_settings settings = {};
     for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {

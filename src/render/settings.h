@@ -15,6 +15,9 @@ typedef struct {
 // Suggests the nearest name where there is no such setting.
 const Setting *setting_find(const char *name, firn_error *error);
 
+// Whether firn_settings_set has set it, even to its default.
+bool setting_is_named(const firn_settings *settings, const char *name);
+
 // The numbers of a whole or real setting. False where it is not given.
 bool setting_numbers(const Setting *setting, const firn_settings *settings, double values[static MOST_NUMBERS]);
 [[nodiscard]] bool setting_check_number(const Setting *setting, double value, firn_error *error);

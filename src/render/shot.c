@@ -11,7 +11,12 @@
 
 static_assert(sizeof(Guide) == GUIDE_FLOATS * sizeof(float) && offsetof(Guide, normal) == GUIDE_NORMAL * sizeof(float));
 
+double shot_compile_seconds(const Shot *shot) {
+    return shot->earlier_compile_seconds + (shot->stage ? shot->stage->compile_seconds : 0);
+}
+
 static void drop_stage(Shot *shot) {
+    shot->earlier_compile_seconds = shot_compile_seconds(shot);
     if (shot->stage) shot->stage->calls->destroy(shot->stage);
     shot->stage = nullptr;
 }
@@ -25,23 +30,6 @@ static void drop_packed(Shot *shot) {
 static bool scene_has_changed(const Shot *shot) {
     SceneRevisions now = scene_revisions(shot->scene);
     return memcmp(&now, &shot->revisions, sizeof now) != 0;
-}
-
-// A failure here leaves the shot as it was.
-static bool choose_view_and_light(Shot *shot, const firn_settings *settings, bool reframed, firn_error *error) {
-    if (settings->mode == FIRN_MODE_SLICE && shot->scene->volumes.count == 0)
-        return error_set(error, "the mode \"slice\" shows voxels, and this scene has none");
-    View view = shot->view;
-    Environment environment;
-    if (scene_has_changed(shot)) shot->lighting.measured = false;
-    if (!settings_check(settings, error) ||
-        ((reframed || scene_has_changed(shot)) && !view_choose(shot->scene, settings, &view, error)) ||
-        !lighting_choose(&shot->lighting, shot->scene, settings, &view, &environment, error))
-        return false;
-    shot->view = view;
-    shot->environment = environment;
-    shot->revisions = scene_revisions(shot->scene);
-    return true;
 }
 
 // A device picks its schedule and its tracer by these kinds of mode.
@@ -75,13 +63,33 @@ static bool build_missing(Shot *shot, const firn_settings *settings, firn_error 
     return shot->stage != nullptr;
 }
 
-bool shot_update(Shot *shot, const firn_settings *settings, bool reframed, bool *relit, firn_error *error) {
-    *relit = true;
-    if (!choose_view_and_light(shot, settings, reframed, error)) return false;
+// A failure in choosing the light leaves the shot as it was.
+static bool follow_view(Shot *shot, const firn_settings *settings, const View *view, const View *lit_from, bool *relit,
+                        firn_error *error) {
+    if (settings->mode == FIRN_MODE_SLICE && shot->scene->volumes.count == 0)
+        return error_set(error, "the mode \"slice\" shows voxels, and this scene has none");
+    Environment environment;
+    if (!lighting_choose(&shot->lighting, shot->scene, settings, lit_from, &environment, error)) return false;
+    shot->view = *view;
+    shot->environment = environment;
+    shot->revisions = scene_revisions(shot->scene);
     if ((!shot->packed || update_in_place(shot, settings, relit, error)) && build_missing(shot, settings, error))
         return true;
     drop_packed(shot);
     return false;
+}
+
+bool shot_update(Shot *shot, const firn_settings *settings, bool reframed, bool *relit, firn_error *error) {
+    *relit = true;
+    View view = shot->view;
+    if (scene_has_changed(shot)) shot->lighting.measured = false;
+    return settings_check(settings, error) &&
+           ((!reframed && !scene_has_changed(shot)) || view_choose(shot->scene, settings, &view, error)) &&
+           follow_view(shot, settings, &view, &view, relit, error);
+}
+
+bool shot_aim(Shot *shot, const firn_settings *settings, const View *view, const View *lit_from, firn_error *error) {
+    return follow_view(shot, settings, view, lit_from, &(bool){}, error);
 }
 
 bool shot_is_stale(const Shot *shot) { return !shot->stage || scene_has_changed(shot); }

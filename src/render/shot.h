@@ -15,6 +15,7 @@ typedef struct {
     Stage *stage;    // Null after a failure that left nothing fit to use.
     uint64_t stages; // How many it has had.
     double build_seconds;
+    double earlier_compile_seconds; // Of the stages before this one.
 } Shot;
 
 // The scene outlives the shot. A shot is ended also after a failure.
@@ -28,6 +29,12 @@ bool shot_is_stale(const Shot *shot);
 // the scene has changed. `relit` tells whether the scene or its light did. The caller restarts the stage.
 [[nodiscard]] bool shot_update(Shot *shot, const firn_settings *settings, bool reframed, bool *relit,
                                firn_error *error);
+
+// The same for a view of the caller's, in the light that suits `lit_from`. The scene's own light is measured only
+// once. The shot may be just a device and a scene.
+[[nodiscard]] bool shot_aim(Shot *shot, const firn_settings *settings, const View *view, const View *lit_from,
+                            firn_error *error);
+double shot_compile_seconds(const Shot *shot);
 
 // The film as a picture that is not yet denoised.
 firn_image *shot_image(const Shot *shot, const firn_settings *settings, uint32_t spp, firn_error *error);

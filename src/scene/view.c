@@ -168,6 +168,7 @@ bool view_choose(const firn_scene *scene, const firn_settings *settings, View *v
     *view = frame_picture(&lens, settings);
     if (camera || given(settings->eye)) {
         place_view(scene, camera, settings, view);
+        view->source = camera ? VIEW_OF_FILE : VIEW_PLACED;
     } else {
         fit_view(scene, settings, view);
     }
@@ -181,4 +182,14 @@ bool view_choose(const firn_scene *scene, const firn_settings *settings, View *v
         focus_ahead(scene, view);
     }
     return true;
+}
+
+firn_camera view_camera(const View *view) {
+    return (firn_camera){.projection = view->projection,
+                         .transform = view->transform,
+                         .fov = 2 * atan(view->half_extent[1]),
+                         .height = 2 * view->half_extent[1],
+                         .aspect = (double)view->width / view->height,
+                         .near = view->near,
+                         .far = isinf(view->far) ? 0 : view->far};
 }

@@ -11,8 +11,10 @@ typedef struct {
     double near, far;         // Along the view axis. `far` may be infinite.
     double lens_radius;       // Scene units; 0 is a pinhole.
     double focus_distance;
+    enum { VIEW_FITTED, VIEW_PLACED, VIEW_OF_FILE } source;
 } View;
 
 [[nodiscard]] bool view_choose(const firn_scene *scene, const firn_settings *settings, View *view, firn_error *error);
+firn_camera view_camera(const View *view);
 
 static inline bool mode_shows_light(firn_mode mode) { return mode == FIRN_MODE_PATH || mode == FIRN_MODE_REALTIME; }

@@ -150,3 +150,17 @@ bool film_read(Stage *base, vec4 *colors, Guide *guides, firn_error *error) {
     }
     return end_results(stage, &results, ok);
 }
+
+bool film_store(Stage *base, PixelSum *sums, Guide *guides, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    size_t pixels = (size_t)stage->world.camera.size.x * stage->world.camera.size.y;
+    return range_download(stage, stage->ranges.sums, sums, pixels * sizeof *sums, error) &&
+           range_download(stage, stage->ranges.guides, guides, pixels * sizeof *guides, error);
+}
+
+bool film_restore(Stage *base, const PixelSum *sums, const Guide *guides, firn_error *error) {
+    VulkanStage *stage = (VulkanStage *)base;
+    size_t pixels = (size_t)stage->world.camera.size.x * stage->world.camera.size.y;
+    return range_upload(stage, stage->ranges.sums, sums, pixels * sizeof *sums, error) &&
+           range_upload(stage, stage->ranges.guides, guides, pixels * sizeof *guides, error);
+}

@@ -35,7 +35,6 @@ PassSet passes_for_mode(const VulkanStage *stage) {
 
 static bool create_ray_pipeline(const VulkanStage *stage, Spirv generation, GpuConstants constants, Pass *pass,
                                 firn_error *error) {
-    const Packed *packed = stage->packed;
     ShaderSet *shaders = stage->device->shaders;
     GpuRayParams params = {
         .generation = generation,
@@ -44,11 +43,10 @@ static bool create_ray_pipeline(const VulkanStage *stage, Spirv generation, GpuC
         .hit_groups = {{.closest = shader_set_find(shaders, "triangle.rchit")},
                        {shader_set_find(shaders, "shape.rchit"), shader_set_find(shaders, "shape.rahit"),
                         shader_set_find(shaders, "shape.rint")}},
-        .hit_group_count = packed->shapes.count > 0 ? 2 : 1,
+        .hit_group_count = pass->recipe.has_shapes ? 2 : 1,
         .constants = constants,
     };
-    if (packed->features[FEATURE_CUTOUTS] || packed->culls)
-        params.hit_groups[0].any = shader_set_find(shaders, "triangle.rahit");
+    if (pass->recipe.has_any_hit) params.hit_groups[0].any = shader_set_find(shaders, "triangle.rahit");
     return gpu_ray_pipeline_create(stage->context, &params, &pass->rays, error);
 }
 
@@ -71,13 +69,16 @@ static bool create_pass(VulkanStage *stage, PassName name, firn_error *error) {
                               &pass->compute, error);
 }
 
-static bool is_created(const Pass *pass) { return pass->compute || pass->graphics || pass->rays.handle; }
+static PassRecipe recipe_for(const VulkanStage *stage, PassName name) {
+    const Packed *packed = stage->packed;
+    PassRecipe recipe = {.name = name, .tracer = PASSES[name].traces ? stage->tracer : FIRN_TRACER_AUTO};
+    recipe.has_shapes = recipe.tracer == FIRN_TRACER_PIPELINE && packed->shapes.count > 0;
+    recipe.has_any_hit = recipe.tracer == FIRN_TRACER_PIPELINE && (packed->features[FEATURE_CUTOUTS] || packed->culls);
+    memcpy(recipe.features, packed->features, sizeof recipe.features);
+    return recipe;
+}
 
-bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
-    for (int name = 0; name < PASS_COUNT; name++)
-        if (is_created(&stage->passes[name])) wanted &= ~(1u << name);
-    if (wanted == 0) return true;
-    memcpy(stage->features, stage->packed->features, sizeof stage->features);
+static bool create_passes(VulkanStage *stage, PassSet wanted, firn_error *error) {
     double start = system_seconds();
     bool created[PASS_COUNT];
     firn_error errors[PASS_COUNT];
@@ -94,11 +95,27 @@ bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
     return true;
 }
 
-static void destroy_each(GpuContext *context, Pass passes[static PASS_COUNT]) {
+bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
+    PassSet missing = 0;
     for (int name = 0; name < PASS_COUNT; name++) {
-        gpu_pipeline_destroy(context, &passes[name].compute);
-        gpu_pipeline_destroy(context, &passes[name].graphics);
-        gpu_ray_pipeline_destroy(context, &passes[name].rays);
+        Pass *pass = &stage->passes[name];
+        if (!has(wanted, 1u << name) || pass_is_created(pass)) continue;
+        memcpy(stage->features, stage->packed->features, sizeof stage->features);
+        pass->recipe = recipe_for(stage, name);
+        if (!shelf_take(&stage->device->shelf, pass)) missing |= 1u << name;
+    }
+    bool ok = missing == 0 || create_passes(stage, missing, error);
+    stage->passes_suspect |= !ok;
+    return ok;
+}
+
+// Waiting also completes the upload of their binding tables.
+static void release_each(VulkanStage *stage, Pass passes[static PASS_COUNT]) {
+    bool sound = !stage->passes_suspect && gpu_wait_all(stage->commands, &(firn_error){});
+    gpu_drain(stage->commands);
+    for (int name = 0; name < PASS_COUNT; name++) {
+        if (sound) shelf_put(&stage->device->shelf, stage->context, &passes[name]);
+        pass_destroy(stage->context, &passes[name]);
     }
 }
 
@@ -107,13 +124,12 @@ bool passes_replace(VulkanStage *stage, firn_error *error) {
     memcpy(old, stage->passes, sizeof old);
     memset(stage->passes, 0, sizeof old);
     bool ok = passes_require(stage, passes_for_mode(stage), error);
-    gpu_drain(stage->commands);
-    destroy_each(stage->context, ok ? old : stage->passes);
+    release_each(stage, ok ? old : stage->passes);
     if (!ok) memcpy(stage->passes, old, sizeof old);
     return ok;
 }
 
-void passes_destroy(VulkanStage *stage) { destroy_each(stage->context, stage->passes); }
+void passes_release(VulkanStage *stage) { release_each(stage, stage->passes); }
 
 void pass_end(VulkanStage *stage, PassName name) {
     gpu_mark(stage->commands, name);

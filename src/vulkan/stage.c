@@ -8,7 +8,7 @@ static void destroy(Stage *base) {
     VulkanStage *stage = (VulkanStage *)base;
     if (stage->commands) {
         gpu_drain(stage->commands);
-        passes_destroy(stage);
+        passes_release(stage);
         raster_destroy(stage);
         screens_destroy(stage);
         gpu_top_level_destroy(&stage->top_level);
@@ -80,8 +80,11 @@ static bool update(Stage *base, const Changes *changes, firn_error *error) {
 
 static bool reload(Stage *base, const char *folder, bool *changed, firn_error *error) {
     VulkanStage *stage = (VulkanStage *)base;
-    return shader_set_reload(stage->device->shaders, folder, changed, error) &&
-           (!*changed || passes_replace(stage, error));
+    if (!shader_set_reload(stage->device->shaders, folder, changed, error)) return false;
+    if (!*changed) return true;
+    shelf_clear(&stage->device->shelf, stage->context);
+    stage->passes_suspect = true;
+    return passes_replace(stage, error);
 }
 
 const DeviceCalls VULKAN_CALLS = {
@@ -94,6 +97,8 @@ const DeviceCalls VULKAN_CALLS = {
     .finish = waves_finish,
     .measure = film_measure,
     .read = film_read,
+    .store = film_store,
+    .restore = film_restore,
     .frame = frame_render,
     .show = screens_show,
     .shown = screens_shown,

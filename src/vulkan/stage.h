@@ -3,7 +3,7 @@
 //   upload.c      the packed arrays, in device-local memory
 //   voxels.c      the volumes' pages, and edits to them
 //   structures.c  acceleration structures, for the tracers that use the device's own ray tracing
-//   passes.c      a pipeline for each pass, specialised to the scene
+//   passes.c      a pipeline for each pass, specialised to the scene; shelf.c keeps them for the next
 //   film.c        the film and the wavefront's queues; reading the picture back
 //   waves.c       the commands for a batch, in either schedule
 //   frame.c       the commands for a real-time frame
@@ -48,12 +48,6 @@ typedef enum {
 
 // A bit for each PassName.
 typedef uint32_t PassSet;
-
-// One of the three, or none where the stage does not need the pass.
-typedef struct {
-    VkPipeline compute, graphics;
-    GpuRayPipeline rays;
-} Pass;
 
 // The film's and the wavefront's arrays that the host reads, writes or launches from.
 typedef struct {
@@ -100,6 +94,7 @@ typedef struct {
     GpuTopLevel top_level;
     Pass passes[PASS_COUNT];
     uint32_t features[FEATURE_COUNT]; // That the passes were made for.
+    bool passes_suspect;              // One has failed, or the shaders have changed: no other stage may have them.
 
     Wavefront wave; // Likewise.
     GpuArena film_memory;
@@ -164,7 +159,8 @@ PassSet passes_for_mode(const VulkanStage *stage);
 [[nodiscard]] bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error);
 // Compiles the mode's anew, for other features or shaders, and drops the rest. After a failure they are as they were.
 [[nodiscard]] bool passes_replace(VulkanStage *stage, firn_error *error);
-void passes_destroy(VulkanStage *stage);
+// Leaves them on the device's shelf.
+void passes_release(VulkanStage *stage);
 const char *pass_label(PassName name);
 // Follows a pass, whose time then counts for `name`.
 void pass_end(VulkanStage *stage, PassName name);
@@ -189,6 +185,8 @@ void screens_destroy(VulkanStage *stage);
 [[nodiscard]] bool film_choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, firn_error *error);
 [[nodiscard]] bool film_measure(Stage *base, float dark, vec2 *noise, firn_error *error);
 [[nodiscard]] bool film_read(Stage *base, vec4 *colors, Guide *guides, firn_error *error);
+[[nodiscard]] bool film_store(Stage *base, PixelSum *sums, Guide *guides, firn_error *error);
+[[nodiscard]] bool film_restore(Stage *base, const PixelSum *sums, const Guide *guides, firn_error *error);
 [[nodiscard]] bool frame_render(Stage *base, bool fresh, firn_error *error);
 [[nodiscard]] bool waves_sample(Stage *base, Batch batch, firn_error *error);
 [[nodiscard]] bool waves_finish(Stage *base, firn_error *error);

@@ -87,6 +87,7 @@ static const GpuAdapter *choose_adapter(const GpuAdapters *adapters, const firn_
 
 void vulkan_device_close(firn_device *base) {
     VulkanDevice *device = (VulkanDevice *)base;
+    shelf_clear(&device->shelf, device->context);
     gpu_context_close(device->context);
     gpu_instance_close(device->instance);
     shader_set_free(device->shaders);

@@ -6,6 +6,7 @@
 #include "pack/device.h"
 #include "vulkan/rhi/gpu_context.h"
 #include "vulkan/shader_set.h"
+#include "vulkan/shelf.h"
 
 typedef struct {
     firn_device base;
@@ -14,6 +15,7 @@ typedef struct {
     firn_tracer tracer; // Never FIRN_TRACER_AUTO.
     firn_schedule schedule;
     ShaderSet *shaders;
+    Shelf shelf;
     atomic_bool staged; // The context has one queue and one descriptor set, so it serves one stage at a time.
 } VulkanDevice;
 

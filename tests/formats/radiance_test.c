@@ -166,12 +166,12 @@ TEST(a_written_exr_holds_its_channels_by_name_in_zip_bands) {
         for (int k = 0; k < 3; k++) pixels[i / WIDTH][i % WIDTH][k] = (float)(3 * i + k);
         depth[i / WIDTH][i % WIDTH] = (float)-i;
     }
-    const float *rgb = (const float *)pixels;
+    float *rgb = (float *)pixels;
     Channel channels[] = {{"depth.Z", (float *)depth, 1}, {"R", rgb, 3}, {"G", rgb + 1, 3}, {"B", rgb + 2, 3}};
     const char *path = scratch_path("out.exr");
     FILE *stream = fopen(path, "wb");
     firn_error error;
-    assert_ok(exr_write(stream, WIDTH, HEIGHT, channels, COUNT_OF(channels), &error), error);
+    assert_ok(exr_write(stream, WIDTH, HEIGHT, channels, COUNT_OF(channels), nullptr, &error), error);
     fclose(stream);
 
     Bytes file;

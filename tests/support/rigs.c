@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "support/kept_pipelines.h"
 #include "vulkan/vulkan_device.h"
 
 static const struct {
@@ -66,7 +65,6 @@ static bool open_rig(size_t index, firn_error *error) {
     rig.calls.create = create_adjusted;
     rig.device->calls = &rig.calls;
     if (!rigs_context()) return true;
-    pipelines_keep(rigs_context());
     return driver_suits(&rigs_context()->adapter) || error_set(error, "the tests need lavapipe 26 or later");
 }
 
@@ -88,7 +86,6 @@ static int run_rig(size_t index, const Suite *const *suites) {
     if (!opened) print_error("%s%s: %s\n", RIGS[index].name, skipped ? " is skipped" : "", error.message);
     for (; opened && *suites; suites++)
         failures += _cmocka_run_group_tests(RIGS[index].name, (*suites)->tests, (*suites)->count, nullptr, nullptr);
-    if (rigs_context()) pipelines_release(rigs_context());
     firn_device_close(rig.device);
     return failures + report_warnings();
 }
@@ -174,7 +171,10 @@ const firn_image *rigs_render(const firn_scene *scene, firn_settings settings) {
 
 const firn_image *rigs_render_on(firn_device *device, const firn_scene *scene, firn_settings settings) {
     firn_error error;
-    firn_image *image = firn_render(device, scene, &settings, &error);
-    assert_ok(image && list_push(&test.images, &error, image), error);
+    return rigs_keep(firn_render(device, scene, &settings, &error), &error);
+}
+
+firn_image *rigs_keep(firn_image *image, firn_error *error) {
+    assert_ok(image && list_push(&test.images, error, image), *error);
     return image;
 }

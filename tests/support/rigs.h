@@ -49,6 +49,8 @@ firn_scene *rigs_scene(void);
 [[gnu::format(printf, 1, 2)]] firn_settings rigs_settings(const char *flags, ...);
 // The scene packed and set up on the device, with no sample taken. It holds until the next call.
 const Shot *rigs_shot(const firn_scene *scene, firn_settings settings);
+// Fails the test with the error where there is no image.
+firn_image *rigs_keep(firn_image *image, firn_error *error);
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings);
 const firn_image *rigs_render_on(firn_device *device, const firn_scene *scene, firn_settings settings);
 #define RENDER(scene, ...) rigs_render(scene, rigs_settings(__VA_ARGS__))

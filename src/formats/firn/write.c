@@ -73,7 +73,7 @@ static bool number_nodes(Writer *writer, Cube root, firn_error *error) {
 // output_close finds out whether the writes worked.
 static void put(Writer *writer, const void *data, size_t size) {
     XXH3_64bits_update(&writer->checksum, data, size);
-    fwrite(data, 1, size, writer->stream);
+    if (writer->stream) fwrite(data, 1, size, writer->stream);
 }
 
 static void put_material(Writer *writer, const NamedMaterial *material) {
@@ -102,7 +102,7 @@ static uint32_t put_node(Writer *writer, Cube cube, int level) {
     return copy.size;
 }
 
-static void put_file(Writer *writer, FILE *stream) {
+static uint64_t put_file(Writer *writer, FILE *stream) {
     writer->stream = stream;
     XXH3_64bits_reset(&writer->checksum);
     put(writer, &writer->header, sizeof writer->header);
@@ -113,21 +113,32 @@ static void put_file(Writer *writer, FILE *stream) {
             for (; word != next_node_start(word); word++) put(writer, &(uint32_t){0}, sizeof(uint32_t));
             word += put_node(writer, writer->levels[level].at[i], level);
         }
-    put(writer, &(uint64_t){XXH3_64bits_digest(&writer->checksum)}, sizeof(uint64_t));
+    uint64_t checksum = XXH3_64bits_digest(&writer->checksum);
+    put(writer, &checksum, sizeof checksum);
+    return checksum;
+}
+
+// `stream` may be null.
+static bool put_volume(const firn_volume *volume, FILE *stream, uint64_t *checksum, firn_error *error) {
+    Writer writer = {.store = volume->store, .header.version = FILE_VERSION};
+    memcpy(writer.header.magic, FIRN_FILE_MAGIC, sizeof writer.header.magic);
+    bool ok = number_materials(&writer, error) && number_nodes(&writer, volume->root, error);
+    if (ok) *checksum = put_file(&writer, stream);
+    free(writer.materials);
+    free(writer.numbers);
+    free(writer.ids);
+    for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++) free(writer.levels[level].at);
+    return ok;
+}
+
+bool volume_checksum(const firn_volume *volume, uint64_t *checksum, firn_error *error) {
+    return put_volume(volume, nullptr, checksum, error);
 }
 
 bool firn_volume_save(const firn_volume *volume, const char *path, firn_error *error) {
     if (!volume || !path) return error_missing(error, volume ? "path" : "volume");
     Output output;
     if (!output_open(&output, path, error)) return error_prefix(error, "%s", path);
-
-    Writer writer = {.store = volume->store, .header.version = FILE_VERSION};
-    memcpy(writer.header.magic, FIRN_FILE_MAGIC, sizeof writer.header.magic);
-    bool ok = number_materials(&writer, error) && number_nodes(&writer, volume->root, error);
-    if (ok) put_file(&writer, output.stream);
-    free(writer.materials);
-    free(writer.numbers);
-    free(writer.ids);
-    for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++) free(writer.levels[level].at);
+    bool ok = put_volume(volume, output.stream, &(uint64_t){}, error);
     return output_close(&output, ok, error) || error_prefix(error, "%s", path);
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t width, height;
     const Channel *channels;
     size_t channel_count;
+    const char *note;
     List(uint8_t) file; // The library goes back to fill in a table, which a pipe would not allow.
 } Target;
 
@@ -38,6 +39,7 @@ static exr_result_t write_header(const Target *target) {
     for (size_t i = 0; !result && i < target->channel_count; i++)
         result = exr_add_channel(target->context, part, target->channels[i].name, EXR_PIXEL_FLOAT,
                                  EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
+    if (!result && target->note) result = exr_attr_set_string(target->context, part, "firn", target->note);
     return result ? result : exr_write_header(target->context);
 }
 
@@ -83,9 +85,9 @@ static exr_result_t write_bands(const Target *target) {
     return result;
 }
 
-bool exr_write(FILE *stream, uint32_t width, uint32_t height, const Channel *channels, size_t count,
+bool exr_write(FILE *stream, uint32_t width, uint32_t height, const Channel *channels, size_t count, const char *note,
                firn_error *error) {
-    Target target = {.width = width, .height = height, .channels = channels, .channel_count = count};
+    Target target = {.width = width, .height = height, .channels = channels, .channel_count = count, .note = note};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.error_handler_fn = ignore_message;
     setup.user_data = &target;

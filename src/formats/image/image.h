@@ -27,13 +27,18 @@ enum { WEBP_MOST_SIZE = 16383 };
 // One float of each pixel, top row first: pixel i is at values[i * stride].
 typedef struct {
     const char *name; // "R", "A", "albedo.G"...
-    const float *values;
+    float *values;
     size_t stride;
 } Channel;
 
-// 32-bit floats with ZIP compression. The channels may come in any order.
+// 32-bit floats with ZIP compression. The channels may come in any order. A `note` becomes the attribute "firn".
 [[nodiscard]] bool exr_write(FILE *stream, uint32_t width, uint32_t height, const Channel *channels, size_t count,
-                             firn_error *error);
+                             const char *note, firn_error *error);
+// Needs only the start of the file. The note is empty where there is none.
+[[nodiscard]] bool exr_read_note(Bytes bytes, char *note, size_t capacity, uint32_t size[static 2], firn_error *error);
+// Refuses a file of another size, or without one of the channels.
+[[nodiscard]] bool exr_read_channels(Bytes bytes, uint32_t width, uint32_t height, const Channel *channels,
+                                     size_t count, firn_error *error);
 // Pixel i, counted from the top row, has its red, green and blue at rgb[i * stride].
 [[nodiscard]] bool pfm_write(FILE *stream, uint32_t width, uint32_t height, const float *rgb, size_t stride,
                              firn_error *error);
