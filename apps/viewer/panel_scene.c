@@ -117,7 +117,7 @@ void panel_lights(Viewer *viewer) {
     if (!distant) {
         ui_label("position", nullptr, false);
         double speed = camera_distance(&viewer->wish.setup.settings) / 500;
-        changed |= ui_drag(light->position, 3, (Drag){-MOST_STRENGTH, MOST_STRENGTH, speed, "%.4g"});
+        changed |= ui_drag(light->position, 3, (Drag){-MOST_STRENGTH, MOST_STRENGTH, speed, "%.3g"});
     }
     if (light->type != FIRN_LIGHT_POINT) changed |= edit_direction(light->direction);
     if (light->type == FIRN_LIGHT_SPOT) changed |= edit_cone(light);

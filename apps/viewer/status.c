@@ -47,7 +47,7 @@ void status_draw(Viewer *viewer, Area bar) {
     draw_activity(viewer);
     draw_failures(viewer);
     ui_begin_pane("status", PANE_BAR, bar);
-    if (report->previewing) {
+    if (report->previewing || report->size[0] < viewer->wish.setup.settings.size[0]) {
         ui_text(INK_PLAIN, "Preview %ux%u, %.0f ms ", report->size[0], report->size[1], 1e3 * report->frame_seconds);
     } else {
         ui_text(INK_PLAIN, "%u sample%s%s ", report->spp, report->spp == 1 ? "" : "s",

@@ -26,7 +26,7 @@ void set_look(float scale) {
     style.FramePadding = {7, 4};
     style.ItemSpacing = {6, 5};
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
-    style.WindowBorderSize = style.PopupBorderSize = 0;
+    style.WindowBorderSize = 0;
     style.ScrollbarSize = 10;
     style.ScaleAllSizes(scale);
     style.FontSizeBase = 14;

@@ -22,11 +22,14 @@ bool firn_scene_set_volume(firn_scene *scene, size_t index, const firn_volume *v
     if (!scene || !volume) return error_missing(error, scene ? "volume" : "scene");
     if (index >= scene->volumes.count) return error_set(error, "volume %zu is not in this scene", index);
     VolumePlacement *held = &scene->volumes.at[index], changed = *held;
-    changed.volume = volume_bounds(volume, &changed.cells, error) ? firn_volume_snapshot(volume, error) : nullptr;
+    // Finding the bounds takes time that grows with the world, and most edits cannot have moved them.
+    bool related = volumes_are_related(held->volume, volume);
+    bool bounded = (related && volumes_differ_only_inside(held->volume, volume, &held->cells)) ||
+                   volume_bounds(volume, &changed.cells, error);
+    changed.volume = bounded ? firn_volume_snapshot(volume, error) : nullptr;
     if (!changed.volume) return false;
 
-    if (volumes_are_related(held->volume, volume) &&
-        voxel_box_is_empty(&held->cells) == voxel_box_is_empty(&changed.cells)) {
+    if (related && voxel_box_is_empty(&held->cells) == voxel_box_is_empty(&changed.cells)) {
         scene->replaced.voxels++;
         scene->replaced.emitters += volumes_may_glow_differently(held->volume, volume);
     } else {

@@ -54,11 +54,24 @@ static bool has_emissive_material(const firn_volume *volume) {
 
 bool volumes_are_related(const firn_volume *a, const firn_volume *b) { return a->store == b->store; }
 
-bool volumes_may_glow_differently(const firn_volume *a, const firn_volume *b) {
-    if (!has_emissive_material(a)) return false;
+static Difference difference_between(const firn_volume *a, const firn_volume *b) {
     ivec3 corner = ivec3(-FIRN_VOXEL_LIMIT);
     Difference difference = {a, -corner, corner};
     widen_by_difference(&difference, a->root, b->root, ROOT_LEVEL, corner);
+    return difference;
+}
+
+bool volumes_differ_only_inside(const firn_volume *a, const firn_volume *b, const VoxelBox *box) {
+    Difference difference = difference_between(a, b);
+    bool inside = !is_too_wide(&difference);
+    for (int i = 0; i < 3; i++) inside &= box->low[i] < difference.low[i] && difference.high[i] < box->high[i];
+    return inside;
+}
+
+bool volumes_may_glow_differently(const firn_volume *a, const firn_volume *b) {
+    if (!has_emissive_material(a)) return false;
+    ivec3 corner = ivec3(-FIRN_VOXEL_LIMIT);
+    Difference difference = difference_between(a, b);
     return is_too_wide(&difference) || glows_nearby(&difference, a->root, ROOT_LEVEL, corner) ||
            glows_nearby(&difference, b->root, ROOT_LEVEL, corner);
 }

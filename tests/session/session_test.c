@@ -207,6 +207,19 @@ TEST(an_edit_uploads_little_and_shows_in_the_next_frame) {
     firn_volume_free(original);
 }
 
+TEST(the_bounds_follow_edits_inside_and_at_the_edge) {
+    Studio *studio = *state;
+    const struct {
+        int32_t y;
+        firn_voxel voxel;
+        double top;
+    } edits[] = {{9, STONE, 10}, {8, STONE, 10}, {9, 0, 9}, {5, STONE, 9}, {8, 0, 6}};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        edit(studio, 0, edits[i].y, 0, edits[i].voxel);
+        assert_near(firn_scene_describe(studio->scene).max[1], edits[i].top, 0);
+    }
+}
+
 TEST(a_finished_frame_is_the_picture_that_a_file_would_hold) {
     Studio *studio = *state;
     const char *const changes[][2] = {
@@ -367,6 +380,7 @@ int main(void) {
         ON_BOTH(real_time_frames_follow_light_and_edits),
         ON_BOTH(a_pose_keeps_the_stage_and_gives_a_renders_bits),
         ON(query, a_pose_keeps_the_stage_and_gives_a_renders_bits),
+        ON(cpu, the_bounds_follow_edits_inside_and_at_the_edge),
         ON(bvh, a_busy_vulkan_device_refuses_a_second_render),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
