@@ -2,6 +2,9 @@
 #include <GLFW/glfw3.h>
 #include <signal.h>
 #include <stdlib.h>
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "../firn/arguments.h"
 #include "../firn/help.h"
@@ -108,9 +111,12 @@ static Status run(Program *program, const Arguments *arguments, firn_error *erro
     exchange_close(&program->exchange);
     pthread_join(thread, nullptr);
     ui_close();
-    glfwTerminate();
     free(viewer->picture.rgba);
     free(program->exchange.picture.rgba);
+#if __has_feature(address_sanitizer)
+    __lsan_do_leak_check(); // In place of the one at exit: an unloaded OpenGL driver's globals look like leaks.
+#endif
+    glfwTerminate();
     return viewer->report.ended ? STATUS_FAILED : STATUS_DONE;
 }
 
