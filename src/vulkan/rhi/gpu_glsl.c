@@ -103,7 +103,7 @@ static shaderc_shader_kind shader_kind(const char *path) {
     return shaderc_glsl_infer_from_source;
 }
 
-// Optimising is left to the driver: here it would take seconds for a shader that compiles in a tenth of one.
+// As in cmake/Shaders.cmake, so that an unchanged file gives the embedded words.
 static shaderc_compile_options_t options_for(const Shaderc *shaderc, const char *defines, Includer *includer) {
     shaderc_compile_options_t options = shaderc->compile_options_initialize();
     shaderc->compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
