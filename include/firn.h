@@ -252,6 +252,8 @@ bool firn_scene_set_volume(firn_scene *scene, size_t index, const firn_volume *v
 typedef enum firn_chunks { FIRN_CHUNKS_ALL, FIRN_CHUNKS_FINISHED } firn_chunks;
 typedef enum firn_up_axis { FIRN_UP_AUTO, FIRN_UP_X, FIRN_UP_Y, FIRN_UP_Z } firn_up_axis;
 
+typedef enum firn_blocks { FIRN_BLOCKS_MODELS, FIRN_BLOCKS_CUBES } firn_blocks;
+
 enum { FIRN_MOST_ASSETS = 32 };
 
 // All zeros are the defaults, as is a NULL pointer to them.
@@ -262,7 +264,10 @@ typedef struct firn_load_options {
     int32_t crop[6];       // The lowest and the highest block, inclusive.
     const char *dimension; // Worlds: NULL is the overworld.
     firn_chunks chunks;
-    uint32_t frame;              // .vox: the animation frame.
+    firn_blocks blocks;                  // Worlds: shaped and textured, or plain cubes.
+    const char *packs[FIRN_MOST_ASSETS]; // Worlds: resource packs and jars. A later one overrules an earlier.
+    size_t pack_count;
+    uint32_t frame;              // .vox: the animation frame. Worlds: the tick of animated textures.
     const char *scene, *variant; // glTF: a name or an index. NULL is the default.
     firn_up_axis up_axis;        // For formats that do not tell.
 } firn_load_options;
@@ -381,11 +386,11 @@ typedef struct firn_settings {
     const char *camera;
     double eye[3], target[3], up[3];
     double fov, ortho;
-    bool panorama;
+    bool panorama, isometric;
     double orbit[2], zoom, aperture, focus;
 
     const char *env;
-    double env_rotate, env_strength, sun[2];
+    double env_rotate, env_strength, sun[2], time_of_day;
     bool ground;
     double fog, fog_height;
 
@@ -397,7 +402,7 @@ typedef struct firn_settings {
     firn_switch denoise; // FIRN_AUTO denoises when the image is saved in a display format.
     double exposure;
     firn_tonemap tonemap;
-    bool transparent;
+    bool transparent, glare;
     uint32_t aov; // A sum of firn_aov: the layers that an EXR file gets beside the picture.
 
     const char *animation; // These two are for firn_scene_pose.

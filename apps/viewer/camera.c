@@ -37,7 +37,7 @@ void camera_release(firn_settings *settings) {
     for (int i = 0; i < 3; i++) settings->eye[i] = settings->target[i] = settings->up[i] = none;
     settings->fov = settings->ortho = settings->orbit[0] = settings->orbit[1] = settings->zoom = none;
     settings->aperture = settings->focus = none;
-    settings->panorama = false;
+    settings->panorama = settings->isometric = false;
 }
 
 void camera_adopt(firn_settings *settings, const firn_session_info *info, double distance) {

@@ -76,7 +76,8 @@ static bool set_up_for(const Inputs *inputs, Setup *setup, firn_error *error) {
     const firn_settings before = setup_settings(setup);
     firn_settings next = has_extension(inputs_at(inputs, 0), ".json") ? firn_settings_default() : before;
     memset(next.named, 0, sizeof next.named);
-    next.load = (firn_load_options){.asset_count = before.load.asset_count};
+    next.load = (firn_load_options){.asset_count = before.load.asset_count, .pack_count = before.load.pack_count};
+    memcpy(next.load.packs, before.load.packs, sizeof next.load.packs);
     memcpy(next.load.assets, before.load.assets, sizeof next.load.assets);
     memcpy(next.size, before.size, sizeof next.size);
     next.camera = next.animation = nullptr;

@@ -10,14 +10,15 @@
 enum { MOST_NUMBERS = 3, MOST_CHOICES = 16 };
 
 // The window and its controls decide these.
-static const char *const HIDDEN[] = {"size", "aov", "camera", "up", "panorama", "orbit", "zoom", nullptr};
+static const char *const HIDDEN[] = {"size", "aov", "camera", "up", "panorama", "isometric", "orbit", "zoom", nullptr};
 
 // Where dragging starts from "auto", and how fast it goes. Other numbers move in proportion to their size.
 static const struct {
     const char *name, *start;
     double speed;
-} HINTS[] = {{"sun", "65,45", 0.3}, {"env-rotate", "0", 0.5}, {"exposure", "0", 0.02}, {"fov", "35", 0.2},
-             {"spp", "64", 0},      {"time", "10", 0},        {"noise", "0.02", 0},    {"clamp", "10", 0}};
+} HINTS[] = {{"sun", "65,45", 0.3},   {"time-of-day", "10", 0.02}, {"env-rotate", "0", 0.5},
+             {"exposure", "0", 0.02}, {"fov", "35", 0.2},          {"spp", "64", 0},
+             {"time", "10", 0},       {"noise", "0.02", 0},        {"clamp", "10", 0}};
 
 static bool is_shown(const firn_setting *setting, const firn_settings *settings) {
     for (const char *const *name = HIDDEN; *name; name++)

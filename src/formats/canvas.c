@@ -107,8 +107,9 @@ static Cell open_corner(const OpenSections *open, size_t index) {
     return (Cell){open->corners[index][0], open->corners[index][1], open->corners[index][2]};
 }
 
-static void close_sections(Canvas *canvas) {
+void canvas_flush(Canvas *canvas) {
     OpenSections *open = canvas->open;
+    if (!open) return;
 #pragma omp parallel for schedule(dynamic, 16) if (open->count > 64)
     for (size_t i = 0; i < open->count; i++) {
         canvas_put(canvas, open_corner(open, i), open->cells[i]);
@@ -139,7 +140,7 @@ void canvas_set(Canvas *canvas, Cell cell, firn_voxel voxel) {
         fail(canvas, &error);
         return;
     }
-    if (canvas->open->count == MOST_OPEN) close_sections(canvas);
+    if (canvas->open->count == MOST_OPEN) canvas_flush(canvas);
     Cell corner = section_corner(cell);
     open_section(canvas->open, corner)[section_index(cell - corner)] = voxel;
 }
@@ -161,7 +162,7 @@ bool canvas_paint(firn_scene *scene, const char *path, const firn_load_options *
     canvas.builder = voxel_builder_create(error);
     if (!canvas.builder) return false;
     bool ok = paint(&canvas, context, error);
-    if (ok && canvas.open) close_sections(&canvas);
+    if (ok) canvas_flush(&canvas);
     free(canvas.open);
     if (canvas.failed) *error = canvas.failure;
     if (!ok || canvas.failed) {

@@ -31,7 +31,7 @@ typedef bool CanvasPainter(Canvas *canvas, const void *context, firn_error *erro
 // Whether the box lies in the range of a volume's coordinates. Says so if not.
 [[nodiscard]] bool canvas_check_range(Cell low, Cell size, firn_error *error);
 
-// Every function below but canvas_set is thread-safe. Cells of 0 leave what was there.
+// Every function below but the last two is thread-safe. Cells of 0 leave what was there.
 
 // Whether the crop keeps any of the box.
 bool canvas_reaches(const Canvas *canvas, Cell low, Cell size);
@@ -49,3 +49,5 @@ typedef bool RunReader(const void *context, size_t index, size_t count, firn_vox
 
 // For voxels that come in no order. Of two in one cell, the later stays.
 void canvas_set(Canvas *canvas, Cell cell, firn_voxel voxel);
+// Hands the builder what canvas_set still holds.
+void canvas_flush(Canvas *canvas);

@@ -58,18 +58,22 @@ KERNEL Hit emitter_point(Emitter emitter, vec3 from, vec2 u) {
         vec3 local = affine_point(world.instances.at[emitter.instance].to_object, from);
         return hit_make(emitter.instance, 0u, sphere_visible_point(local, u), 0.0f);
     }
-    if (is_volume(emitter.instance)) return cluster_point(emitter.instance, world.clusters.at[emitter.index], u);
+    if (is_volume(emitter.instance)) return cluster_point(emitter.instance, world.clusters.at[emitter.index], from, u);
     return hit_make(emitter.instance, emitter.index, vec3(uniform_triangle(u), 0.0f), 0.0f);
 }
 
 // The density, over directions from `from`, with which emitter_point draws this point.
-KERNEL float emitter_pdf(Emitter emitter, Surface surface, vec3 from) {
+KERNEL float emitter_pdf(Emitter emitter, Hit hit, Surface surface, vec3 from) {
     if (is_sphere(emitter.instance)) {
         vec3 local = affine_point(world.instances.at[emitter.instance].to_object, from);
         float depth = sphere_cone_depth(dot(local, local));
         return depth > 0.0f ? uniform_cone_pdf(depth) : 0.0f;
     }
     if (is_volume(emitter.instance)) surface.area *= 2.0f * CAST(float, cluster_size(world.clusters.at[emitter.index]));
+    if (is_on_model(hit)) {
+        float density = glow_density(hit, affine_point(world.instances.at[emitter.instance].to_object, from));
+        surface.area = density > 0.0f ? surface.area / (density * square(MODEL_FACET_EDGE)) : 0.0f;
+    }
     vec3 offset = surface.position - from;
     float squared = dot(offset, offset);
     float facing = abs(dot(surface.normal, offset)) * inversesqrt(squared);
@@ -89,8 +93,10 @@ KERNEL uint emitter_at(Hit hit) {
 
 KERNEL LightSample emitter_sample(Emitter emitter, vec3 from, vec2 u) {
     if (emitter.instance == NONE) return lamp_sample(world.lamps.at[emitter.index], from);
-    Surface surface = surface_at(emitter_point(emitter, from, u));
-    float pdf = emitter_pdf(emitter, surface, from);
+    Hit hit = emitter_point(emitter, from, u);
+    if (HAS_MODELS && hit.instance == NONE) return light_none();
+    Surface surface = surface_at(hit);
+    float pdf = emitter_pdf(emitter, hit, surface, from);
     if (!(pdf > 0.0f)) return light_none();
 
     Material material = world.materials.at[surface.material];

@@ -59,7 +59,8 @@ STRUCT(Volume) {
     VoxelVolume voxels;
     uint instance;
     uint material_base; // Added to a voxel's number, it gives the material.
-    uvec2 padding;
+    uint skin_base;     // Likewise for a skin of its models.
+    uint padding;
 };
 ARRAY(Volumes, Volume, 16);
 
@@ -74,6 +75,7 @@ CONSTANT uint MATERIAL_EMITS_FRONT = 32u;
 CONSTANT uint MATERIAL_EMITS_BACK = 64u;
 CONSTANT uint MATERIAL_NEEDS_TANGENTS = 128u;
 CONSTANT uint MATERIAL_TANGENTS_FROM_UV1 = 256u;
+CONSTANT uint MATERIAL_SKIN = 512u; // Of a voxel's model.
 CONSTANT uint MATERIAL_GROUND = 0x8000u;
 CONSTANT uint MATERIAL_UNLIT = 0x10000u;
 CONSTANT uint MATERIAL_FINISHED = 0x20000u; // Its Finish changes how it looks.
@@ -182,11 +184,15 @@ ARRAY(Suns, Sun, 16);
 
 CONSTANT int FACE_TILE = 8;
 
+// In place of a face, for voxels whose models are no cubes: a level tile of them, or one alone.
+CONSTANT int CLUSTER_OF_MODELS = 6;
+CONSTANT int CLUSTER_OF_ONE = 7;
+
 // Glowing voxel faces of one material, in a tile of 8x8 on one plane.
 STRUCT(FaceCluster) {
     ivec4 cell; // The tile's lowest, and the face: its outward normal is -X, +X, -Y, +Y, -Z or +Z.
     uvec2 mask; // Bit a + 8 b is the cell a along the next axis after the normal's, and b along the one after that.
-    uint voxel;
+    uint voxel; // Or the model.
     uint emitter;
 };
 ARRAY(FaceClusters, FaceCluster, 16);
@@ -243,7 +249,8 @@ STRUCT(Camera) {
     Floats filter_offsets; // The pixel filter's inverse distribution, in FILTER_STEPS + 1 values.
     uint projection;
     uint first_row, picture_rows; // The film may be a band of a larger picture.
-    uint padding[3];
+    float clear_span;             // Haze starts this far from it.
+    uint padding[2];
 };
 
 // In the order of firn_mode.
@@ -263,6 +270,7 @@ STRUCT(Fog) {
 STRUCT(Settings) {
     uint seed, bounces, mode, transparent;
     float most_radiance;
+    float most_glare; // The radiance at which the camera sees a white texel of a glowing skin, at most.
     Fog fog;
 };
 
@@ -333,7 +341,8 @@ CONSTANT uint FEATURE_UNLIT = 18u;
 CONSTANT uint FEATURE_NESTING = 19u;
 CONSTANT uint FEATURE_FOG = 20u;
 CONSTANT uint FEATURE_CLOUDS = 21u; // Solids that scatter.
-CONSTANT uint FEATURE_COUNT = 22u;
+CONSTANT uint FEATURE_MODELS = 22u; // Of voxels.
+CONSTANT uint FEATURE_COUNT = 23u;
 
 STRUCT(World) {
     Camera camera;

@@ -84,7 +84,7 @@ KERNEL float emission_weight(Hit hit, Surface surface, Receiver receiver, float 
     if (emitter == NONE) return 1.0f;
     Candidates candidates = candidates_for(receiver);
     float odds = candidate_odds(candidates, sum4(candidates.tree)) * light_tree_odds(emitter, receiver);
-    return mis_weight(pdf, odds * emitter_pdf(world.emitters.at[emitter], surface, receiver.position));
+    return mis_weight(pdf, odds * emitter_pdf(world.emitters.at[emitter], hit, surface, receiver.position));
 }
 
 // What the bounce counts of the light from a direction in which it met nothing.

@@ -70,7 +70,7 @@ KERNEL Shadow path_arrive(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tall
     bool from_front = dot(surface.normal, view) > 0.0f;
     surface = surface_among(surface, material, from_front, path[0].medium);
     path_cross_medium(path, surface, material, from_front, hit.t);
-    vec3 emission = surface_emission(surface, material, view);
+    vec3 emission = surface_emission(surface, material, view) * path_glare(path[0], material);
     if (max3(emission) > 0.0f) {
         tally[0].radiance +=
             path[0].throughput * emission * emission_weight(hit, surface, path_receiver(path[0]), path[0].pdf);

@@ -84,7 +84,7 @@ KERNEL void path_escape(Path path, INOUT(Tally, tally)) {
 // The air between the camera and the first surface dims it and adds the colour of the horizon.
 KERNEL void path_cross_haze(INOUT(Path, path), float span, INOUT(Tally, tally)) {
     if (max3(world.sky.haze.xyz) == 0.0f) return;
-    vec3 kept = exp(-world.sky.haze.xyz * span);
+    vec3 kept = exp(-world.sky.haze.xyz * max(span - world.camera.clear_span, 0.0f));
     vec3 direction = path[0].ray.direction;
     direction.y = max(direction.y, 0.02f);
     tally[0].radiance += path[0].throughput * (1.0f - kept) * sky_radiance(sky_coordinates(direction));
@@ -106,6 +106,12 @@ KERNEL Shadow path_take_color(INOUT(Path, path), Surface surface, Shadow shadow,
     path[0].throughput *= spectrum_color(place);
     path[0].flags |= PATH_SPECTRAL;
     return shadow;
+}
+
+// A block's flame is as bright as it must be to light a room. Seen so, it would be a white blot.
+KERNEL float path_glare(Path path, Material material) {
+    if (!HAS_MODELS || path.bounces > 0u || !has(material.flags, MATERIAL_SKIN)) return 1.0f;
+    return world.settings.most_glare / max(material.emission.x, world.settings.most_glare);
 }
 
 // Where a path stands.

@@ -26,7 +26,7 @@ STRUCT(Hit) {
     float t;
     uint primitive; // The triangle. In a volume, the material entered | the material left << 16.
     uint instance;  // NONE for a miss.
-    uint face;      // Of a voxel.
+    uint face;      // Of a voxel. kernel/volume.h tells how these two name the face of a model.
     uint steps;     // Nodes visited, where the tracer counts them.
 };
 

@@ -3,6 +3,7 @@
 #define KERNEL_SURFACE_H
 
 #include "kernel/shapes.h"
+#include "kernel/voxel_surface.h"
 
 // Normals point to the front, whichever side the ray came from.
 STRUCT(Surface) {
@@ -87,13 +88,37 @@ KERNEL Facet sphere_facet(uint material, vec3 point) {
     return facet;
 }
 
+// A turned box is less certain than a cell's side. Longer edges give the rays that leave it more clearance.
+CONSTANT float MODEL_FACET_EDGE = 4.0f;
+
+KERNEL Facet model_facet(Hit hit, Volume volume, uint index) {
+    ModelFace face = volume.voxels.models.at[0].faces.at[index];
+    Surface surface = surface_make(hit.point, face.plane.xyz, volume.skin_base + (face.kind >> 8u));
+    surface.paint = face_paint(volume.voxels, face, hit.point);
+    if (HAS_TEXTURES) surface.tangent = face_tangent(face);
+    if (hit.primitive >> 16u != 0u) surface.outside = volume.material_base + (hit.primitive >> 16u);
+    Frame plane = frame_around(face.plane.xyz);
+    float edge = is_on_model(hit) ? MODEL_FACET_EDGE : 1.0f;
+    Facet facet = {surface, plane.x * edge, plane.y * edge};
+    return facet;
+}
+
 // The surface belongs to the voxel that is entered, or else it is the back of the one that is left.
 KERNEL Facet voxel_facet(Hit hit) {
+    Volume volume = volume_of(hit.instance);
+    uint index = HAS_MODELS ? hit_face_index(hit, volume.voxels) : NONE;
+    if (index != NONE) return model_facet(hit, volume, index);
+
     uint entered = hit.primitive & 0xffffu;
     uint left = hit.primitive >> 16u;
     Frame face = face_frame(entered != 0u ? hit.face : hit.face ^ 1u);
     Surface surface = surface_make(hit.point, face.z, volume_hit_material(hit));
-    if (entered != 0u && left != 0u) surface.outside = volume_of(hit.instance).material_base + left;
+    if (entered != 0u && left != 0u) surface.outside = volume.material_base + left;
+    if (HAS_MODELS && is_on_fluid_level(hit)) {
+        surface.smooth_normal = wave_normal(volume.voxels, hit.point);
+        surface.paint.color.xyz =
+            biome_tint(volume.voxels.models, TINT_WATER, ivec2(floor(hit.point.xz)) + volume.voxels.anchor.xz);
+    }
     Facet facet = {surface, face.x * sum3(face.z), face.y};
     return facet;
 }

@@ -12,7 +12,7 @@
 #ifndef VOXEL_NODE_H
 #define VOXEL_NODE_H
 
-#include "kernel/dialect.h"
+#include "kernel/voxel_model.h"
 
 #define VOXEL_MOST_LEVELS 14
 #define VOXEL_HEADER_WORDS 3u
@@ -26,6 +26,8 @@
 // Empty and invisible cells are clear. Any other medium is a transparent body, and its number is one of its materials.
 #define VOXEL_CLEAR 0u
 #define VOXEL_OPAQUE 0x10000u
+// Added to a clear or transparent medium where a model that is no cube stands in it.
+#define VOXEL_SHAPED 0x20000u
 
 ARRAY(VoxelPage, uint, 4);
 ARRAY(VoxelPages, VoxelPage, 8);
@@ -43,6 +45,8 @@ STRUCT(VoxelVolume) {
     int levels;          // The root's level, at least 2.
     uint any_invisible;  // Not 0 where some material is.
     uint material_count; // Entries of `media`, the empty one included.
+    VoxelModelsAt models;
+    uint has_models, padding;
 };
 
 STRUCT(VoxelNode) {

@@ -115,10 +115,10 @@ KERNEL Path path_load(Wavefront wave, uint i) {
 }
 
 // An instance and a face in one word.
-KERNEL uint hit_place(Hit hit) { return hit.instance == NONE ? NONE : hit.instance | (hit.face << 28u); }
+KERNEL uint hit_place(Hit hit) { return hit.instance == NONE ? NONE : hit.instance | (hit.face << 24u); }
 
 KERNEL Hit hit_unpack(vec4 point, uvec2 name) {
-    Hit hit = {point.xyz, point.w, name.x, name.y == NONE ? NONE : name.y & 0xfffffffu, name.y >> 28u, 0u};
+    Hit hit = {point.xyz, point.w, name.x, name.y == NONE ? NONE : name.y & 0xffffffu, name.y >> 24u, 0u};
     return hit;
 }
 

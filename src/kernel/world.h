@@ -29,6 +29,7 @@ FEATURE(FEATURE_UNLIT, HAS_UNLIT);
 FEATURE(FEATURE_NESTING, HAS_NESTING);
 FEATURE(FEATURE_FOG, HAS_FOG);
 FEATURE(FEATURE_CLOUDS, HAS_CLOUDS);
+FEATURE(FEATURE_MODELS, HAS_MODELS);
 
 KERNEL bool is_sphere(uint instance) { return HAS_SPHERES && world.instances.at[instance].shape == SHAPE_SPHERE; }
 KERNEL bool is_volume(uint instance) { return HAS_VOLUMES && world.instances.at[instance].shape == SHAPE_VOLUME; }

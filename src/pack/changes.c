@@ -96,8 +96,8 @@ bool pack_changes(Packed *packed, const firn_scene *scene, const firn_settings *
     double floor = packed->bounds.min[1];
     if (changes->voxels || changes->pose) packed->bounds = scene_bounds(scene);
     bool grounded = packed_wants_ground(packed, settings);
-    changes->everything |= is_origin_too_far(packed, view) || grounded != packed->features[FEATURE_GROUND] ||
-                           (grounded && packed->bounds.min[1] != floor);
+    changes->everything |= is_origin_too_far(packed, view) || view->roofless != packed->roofless ||
+                           grounded != packed->features[FEATURE_GROUND] || (grounded && packed->bounds.min[1] != floor);
     if (changes->everything) return true;
 
     if (changes->voxels) repack_voxels(packed, scene, changes);

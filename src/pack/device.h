@@ -71,6 +71,7 @@ typedef struct {
 struct firn_device {
     const DeviceCalls *calls;
     char name[256];
+    uint64_t memory; // What a GPU has for firn, in bytes. 0 on the CPU.
 };
 
 struct Stage {

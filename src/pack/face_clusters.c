@@ -3,48 +3,96 @@
 #include "pack/light_tree.h"
 #include "pack/steps.h"
 #include "voxel/emitters.h"
+#include "voxel/volume.h"
 
-static_assert(CLUSTER_SIDE == FACE_TILE);
+static_assert(CLUSTER_SIDE == FACE_TILE && MODEL_CELLS == CLUSTER_OF_MODELS);
 
-static LightBounds cluster_bounds(const Packed *packed, const Volume *volume, FaceCluster cluster) {
+// A tile with no more models than this is taken one by one, so that the nearest torch gets the samples.
+enum { MOST_SINGLED = 12 };
+
+// The box around the cluster's cells, or their faces, in the instance's space.
+static Box cluster_box(FaceCluster cluster) {
     uint64_t mask = cluster.mask.x | (uint64_t)cluster.mask.y << 32;
     uint32_t columns = 0;
     for (int row = 0; row < FACE_TILE; row++) columns |= mask >> FACE_TILE * row & 0xff;
-    vec2 low = vec2(ivec2(findLSB(columns), __builtin_ctzg(mask) / FACE_TILE));
-    vec2 high = vec2(ivec2(findMSB(columns), find_msb64(mask) / FACE_TILE) + 1);
+    Frame frame = cluster_frame(cluster.cell.w);
+    vec3 low = out_of_frame(frame, vec3(ivec3(findLSB(columns), __builtin_ctzg(mask) / FACE_TILE, 0)));
+    vec3 high = out_of_frame(frame, vec3(ivec3(findMSB(columns), find_msb64(mask) / FACE_TILE, 0)));
+    return (Box){vec3(cluster.cell.xyz) + low, vec3(cluster.cell.xyz) + high};
+}
 
-    Frame face = face_frame((uint32_t)cluster.cell.w);
+static LightBounds bounds_around(Affine to_world, vec3 low, vec3 high) {
+    LightBounds bounds = {.center = affine_point(to_world, 0.5f * (low + high))};
+    for (int corner = 0; corner < 4; corner++) {
+        vec3 diagonal = (high - low) * vec3(corner & 1 ? -0.5f : 0.5f, corner & 2 ? -0.5f : 0.5f, 0.5f);
+        bounds.radius = max(bounds.radius, length(affine_vector(to_world, diagonal)));
+    }
+    return bounds;
+}
+
+static float face_luminance(const Packed *packed, const Volume *volume, const ModelSet *models, FaceCluster cluster) {
+    uint32_t model = models ? models->of_voxel.at[cluster.voxel] : 0;
+    if (model == 0) return luminance(packed->materials.at[volume->material_base + cluster.voxel].emission.xyz);
+    return model_power(models, model) / (float)bitCount(model_glowing_sides(models, model));
+}
+
+static LightBounds cluster_bounds(const Packed *packed, size_t index, FaceCluster cluster) {
+    const Volume *volume = &packed->volumes.at[index];
+    const ModelSet *models = packed->volume_sources.at[index]->store->models;
     const Instance *instance = &packed->instances.at[volume->instance];
-    vec3 center = vec3(cluster.cell.xyz) + max(face.z, vec3(0.0f)) + out_of_frame(face, vec3(0.5f * (low + high), 0));
-    vec3 along = affine_vector(instance->to_world, face.x), across = affine_vector(instance->to_world, face.y);
-    vec3 half_width = along * 0.5f * (high.x - low.x), half_height = across * 0.5f * (high.y - low.y);
-    float glow = luminance(packed->materials.at[volume->material_base + cluster.voxel].emission.xyz);
-    return (LightBounds){
-        .center = affine_point(instance->to_world, center),
-        .axis = normalize(affine_normal(instance->to_object, face.z)),
-        .radius = max(length(half_width + half_height), length(half_width - half_height)),
-        .cos_cone = 1,
-        .power = glow * length(cross(along, across)) * (float)cluster_size(cluster),
+    Frame face = cluster_frame(cluster.cell.w);
+    Box cells = cluster_box(cluster);
+    float area = length(cross(affine_vector(instance->to_world, face.x), affine_vector(instance->to_world, face.y))) *
+                 (float)cluster_size(cluster);
+    LightBounds bounds;
+    if (cluster.cell.w >= CLUSTER_OF_MODELS) { // A convex shape shows a quarter of its area, on average.
+        GlowBox glows = model_glow_box(models, cluster.voxel);
+        bounds = bounds_around(instance->to_world, cells.low + glows.low, cells.high + glows.high);
+        bounds.cos_cone = -1;
+        bounds.power = 0.25f * model_power(models, cluster.voxel) * area;
+        return bounds;
+    }
+    vec3 out = max(face.z, vec3(0.0f));
+    bounds = bounds_around(instance->to_world, cells.low + out, cells.high + out + face.x + face.y);
+    bounds.axis = normalize(affine_normal(instance->to_object, face.z));
+    bounds.cos_cone = 1;
+    bounds.power = face_luminance(packed, volume, models, cluster) * area;
+    return bounds;
+}
+
+static bool add_cluster(Packed *packed, Lights *lights, size_t index, FaceCluster cluster, firn_error *error) {
+    Emitter emitter = {packed->volumes.at[index].instance, (uint32_t)packed->clusters.count, NONE};
+    cluster.emitter = (uint32_t)packed->emitters.count;
+    return list_push(&packed->clusters, error, cluster) &&
+           add_emitter(packed, lights, emitter, cluster_bounds(packed, index, cluster), error);
+}
+
+static bool add_found(Packed *packed, Lights *lights, size_t index, const EmitterCluster *found, firn_error *error) {
+    FaceCluster cluster = {
+        .cell = ivec4(cell_load(found->cell) - packed->volumes.at[index].voxels.anchor.xyz, found->face),
+        .mask = {(uint32_t)found->mask, (uint32_t)(found->mask >> 32)},
+        .voxel = found->material,
     };
+    if (cluster.cell.y > packed->volumes.at[index].voxels.high.y) return true; // It is in a roof that was taken off.
+    if (found->face == MODEL_CELLS)
+        cluster.voxel = packed->volume_sources.at[index]->store->models->of_voxel.at[found->material];
+    if (found->face != MODEL_CELLS || cluster_size(cluster) > MOST_SINGLED)
+        return add_cluster(packed, lights, index, cluster, error);
+    for (uint64_t left = found->mask; left != 0; left &= left - 1) {
+        ivec3 cell = cluster_cell(cluster, __builtin_ctzg(left));
+        FaceCluster one = {.cell = ivec4(cell, CLUSTER_OF_ONE), .mask = {1, 0}, .voxel = cluster.voxel};
+        if (!add_cluster(packed, lights, index, one, error)) return false;
+    }
+    return true;
 }
 
 static bool add_volume(Packed *packed, Lights *lights, size_t index, firn_error *error) {
-    const Volume *volume = &packed->volumes.at[index];
     EmitterClusters found = {};
     bool ok = volume_emitters(packed->volume_sources.at[index], &found, error);
-    packed->instances.at[volume->instance].first_emitter = found.count > 0 ? (uint32_t)packed->emitters.count : NONE;
-    for (const EmitterCluster *source = found.at; ok && source < found.at + found.count; source++) {
-        FaceCluster cluster = {
-            .cell = ivec4(ivec3(source->cell[0], source->cell[1], source->cell[2]) - volume->voxels.anchor.xyz,
-                          source->face),
-            .mask = {(uint32_t)source->mask, (uint32_t)(source->mask >> 32)},
-            .voxel = source->material,
-            .emitter = (uint32_t)packed->emitters.count,
-        };
-        Emitter emitter = {volume->instance, (uint32_t)packed->clusters.count, NONE};
-        ok = list_push(&packed->clusters, error, cluster) &&
-             add_emitter(packed, lights, emitter, cluster_bounds(packed, volume, cluster), error);
-    }
+    uint32_t first = (uint32_t)packed->emitters.count;
+    for (size_t i = 0; ok && i < found.count; i++) ok = add_found(packed, lights, index, &found.at[i], error);
+    packed->instances.at[packed->volumes.at[index].instance].first_emitter =
+        packed->emitters.count > first ? first : NONE;
     free(found.at);
     return ok;
 }

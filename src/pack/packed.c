@@ -61,6 +61,8 @@ void packed_find_features(Packed *packed) {
     for (uint32_t i = 0; i < packed->shapes.count; i++)
         features[packed->instances.at[packed->shapes.first + i].shape == SHAPE_SPHERE ? FEATURE_SPHERES
                                                                                       : FEATURE_VOLUMES] = true;
+    for (size_t i = 0; i < packed->volumes.count; i++)
+        features[FEATURE_MODELS] |= packed->volumes.at[i].voxels.has_models;
     for (size_t i = 0; i < packed->materials.count; i++) {
         const Material *material = &packed->materials.at[i];
         features[FEATURE_CUTOUTS] |= has(material->flags, MATERIAL_CUTOUT);
@@ -86,6 +88,7 @@ Packed *pack_scene(const firn_scene *scene, const firn_settings *settings, const
     if (!ALLOCATE(packed, 1, error)) return nullptr;
     packed->revisions = scene_revisions(scene);
     packed->bounds = scene_bounds(scene);
+    packed->roofless = view->roofless;
     packed->features[FEATURE_GROUND] = packed_wants_ground(packed, settings);
     pack_origin(&packed->bounds, view, packed->origin);
     if (!pack_materials(packed, scene, error) || !pack_mips(packed, error) || !pack_meshes(packed, scene, error) ||

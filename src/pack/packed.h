@@ -49,6 +49,7 @@ typedef struct {
     uint32_t features[FEATURE_COUNT];
     double origin[3]; // In the scene's coordinates.
     Bounds bounds;    // Likewise.
+    bool roofless;    // As the view was.
     bool culls;       // Some material is MATERIAL_CULLED.
 
     // For real-time mode.

@@ -1,5 +1,8 @@
 // The camera, its pixel filter, and the settings that kernels read.
 #include "pack/steps.h"
+#include "scene/clock.h"
+
+static const float MOST_GLARE = 1.4f;
 
 static_assert(FIRN_ORTHOGRAPHIC == PROJECTION_ORTHOGRAPHIC && FIRN_PANORAMA == PROJECTION_PANORAMA);
 static_assert(FIRN_MODE_ALBEDO == MODE_ALBEDO && FIRN_MODE_SLICE == MODE_SLICE);
@@ -52,6 +55,14 @@ static Fog fog_from(const Packed *packed, const firn_settings *settings) {
                  (float)(top - packed->origin[1])};
 }
 
+// A camera that stands far back to see the whole of a scene is not to see it through all that air.
+static float clear_span(const Packed *packed, const View *view) {
+    if (view->projection == FIRN_ORTHOGRAPHIC || bounds_is_empty(&packed->bounds)) return FAR;
+    dvec3 outside = transform_column(&view->transform, 3);
+    for (int i = 0; i < 3; i++) outside[i] -= fmin(fmax(outside[i], packed->bounds.min[i]), packed->bounds.max[i]);
+    return (float)dvec3_length(outside);
+}
+
 void pack_view(Packed *packed, const firn_settings *settings, const View *view) {
     firn_transform relative = packed_relative(packed, &view->transform);
     if (!packed->world.camera.filter_offsets.at || packed->filter != settings->filter)
@@ -68,6 +79,7 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
         .filter_offsets = {packed->filter_offsets},
         .projection = view->projection,
         .picture_rows = view->height,
+        .clear_span = clear_span(packed, view),
     };
     packed->realtime = realtime_settings(settings);
     packed->world.settings.seed = settings->seed;
@@ -78,6 +90,8 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
         settings->clamp > 0 && mode_shows_light(settings->mode) ? (float)settings->clamp : FAR;
     packed->world.settings.fog = fog_from(packed, settings);
     packed->features[FEATURE_FOG] = packed->world.settings.fog.density > 0;
+    packed->world.settings.most_glare =
+        settings->glare ? FAR : MOST_GLARE / exp2f((float)night_stops(settings->time_of_day));
     packed->features[FEATURE_DATA_MODE] = !mode_shows_light(settings->mode);
 }
 

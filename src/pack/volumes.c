@@ -1,6 +1,8 @@
 // Voxel volumes and their materials. The voxels themselves stay where they are.
 #include "pack/steps.h"
+#include "scene/site.h"
 #include "voxel/view.h"
+#include "voxel/volume.h"
 
 // A voxel that lets light through is a solid, so that touching ones form a body.
 firn_material material_from_voxel(const firn_voxel_material *voxel) {
@@ -31,6 +33,29 @@ static void choose_anchor(const firn_transform *relative, const VoxelBox *bounds
 
 static Box voxels_box(const VoxelVolume *voxels) { return (Box){vec3(voxels->low.xyz), vec3(voxels->high.xyz + 1)}; }
 
+static bool pack_skin(Packed *packed, const ModelSet *models, const Skin *skin, firn_error *error) {
+    static const firn_texture_slot slots[SKIN_MAPS] = {FIRN_TEXTURE_METALLIC_ROUGHNESS, FIRN_TEXTURE_NORMAL,
+                                                       FIRN_TEXTURE_EMISSION, FIRN_TEXTURE_TRANSMISSION};
+    firn_voxel_material optics = skin_optics(skin);
+    firn_material material = material_from_voxel(&optics);
+    material.volume = false;
+    if (skin->maps[SKIN_METALLIC_ROUGHNESS].size != 0) material.specular = 1;
+    Bitmap maps[SKIN_MAPS];
+    for (uint32_t i = 0; i < SKIN_MAPS; i++) {
+        ModelImage map = skin->maps[i];
+        if (map.size == 0) continue;
+        maps[i] = (Bitmap){image_width(map), image_height(map), (uint8_t *)&models->texels.at[map.first_texel]};
+        firn_texture_use *use = &material.textures[slots[i]];
+        use->texture.id = i + 1;
+        use->wrap[0] = use->wrap[1] = FIRN_WRAP_CLAMP;
+        use->nearest = true;
+    }
+    if (!pack_material(packed, &(firn_scene){.textures = {.at = maps, .count = SKIN_MAPS}}, &material, error))
+        return false;
+    packed->materials.at[packed->materials.count - 1].flags |= MATERIAL_SKIN;
+    return true;
+}
+
 bool pack_volume_materials(Packed *packed, const firn_scene *scene, size_t index, firn_error *error) {
     Volume *volume = &packed->volumes.at[index];
     volume->material_base = (uint32_t)packed->materials.count - 1;
@@ -39,18 +64,23 @@ bool pack_volume_materials(Packed *packed, const firn_scene *scene, size_t index
             material_from_voxel(firn_volume_material(packed->volume_sources.at[index], (firn_voxel)voxel));
         if (!pack_material(packed, scene, &material, error)) return false;
     }
+    volume->skin_base = (uint32_t)packed->materials.count;
+    const ModelSet *models = packed->volume_sources.at[index]->store->models;
+    for (size_t i = 0; models && i < models->skins.count; i++)
+        if (!pack_skin(packed, models, &models->skins.at[i], error)) return false;
     return true;
 }
 
 static bool pack_volume(Packed *packed, const firn_scene *scene, const VolumePlacement *placement, firn_error *error) {
     firn_transform relative = packed_relative(packed, &placement->transform);
     int32_t anchor[3];
-    choose_anchor(&relative, &placement->cells, anchor);
+    VoxelBox cells = site_shown_cells(placement, packed->roofless);
+    choose_anchor(&relative, &cells, anchor);
     dvec3 start = transform_point(&relative, (dvec3){anchor[0], anchor[1], anchor[2]});
     for (int i = 0; i < 3; i++) relative.rows[i][3] = start[i];
 
     uint32_t index = (uint32_t)packed->volumes.count;
-    Volume volume = {.voxels = volume_view(placement->volume, &placement->cells, anchor),
+    Volume volume = {.voxels = volume_view(placement->volume, &cells, anchor),
                      .instance = (uint32_t)packed->instances.count};
     size_t object = scene->instances.count + scene->spheres.count + (size_t)(placement - scene->volumes.at) + 1;
     return pack_instance(packed, SHAPE_VOLUME, index, object, &relative, error) &&
@@ -80,8 +110,9 @@ void repack_voxels(Packed *packed, const firn_scene *scene, Changes *changes) {
         const VolumePlacement *placement = &scene->volumes.at[i];
         if (voxel_box_is_empty(&placement->cells)) continue;
         VoxelVolume *voxels = &packed->volumes.at[index].voxels, before = *voxels;
-        *voxels = volume_view(placement->volume, &placement->cells,
-                              (int32_t[]){before.anchor.x, before.anchor.y, before.anchor.z});
+        VoxelBox cells = site_shown_cells(placement, packed->roofless);
+        *voxels =
+            volume_view(placement->volume, &cells, (int32_t[]){before.anchor.x, before.anchor.y, before.anchor.z});
         changes->materials |= voxels->material_count != before.material_count;
         changes->boxes |= grow_box(&packed->volume_boxes.at[index], voxels_box(voxels));
         packed->volume_sources.at[index++] = placement->volume;

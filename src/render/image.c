@@ -1,5 +1,6 @@
 // A picture's life, and the files that it is saved in.
 #include "render/image.h"
+#include "scene/clock.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t
                           .denoise = settings->denoise == FIRN_AUTO && settings->mode == FIRN_MODE_REALTIME
                                          ? FIRN_OFF
                                          : settings->denoise,
-                          .exposure = settings->exposure,
+                          .exposure = settings_exposure(settings),
                           .tonemap = settings->tonemap,
                           .transparent = settings->transparent,
                           .noisy_alpha = settings->transparent && settings->ground,
@@ -150,6 +151,7 @@ bool firn_settings_suit_output(firn_settings *settings, const char *path, firn_e
     if (format->display) return true;
     if (settings->denoise == FIRN_AUTO) settings->denoise = FIRN_OFF;
     settings->exposure = 0;
+    settings->glare = true;
     return true;
 }
 

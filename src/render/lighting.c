@@ -8,9 +8,11 @@
 #include "render/color.h"
 #include "render/sky.h"
 #include "render/studio.h"
+#include "scene/clock.h"
 
 static const double DEFAULT_SUN[2] = {65, 45}; // From the side of the fitted view, so that a cube's faces all differ.
 static const double SUN_RADIUS = 0.00465;      // Radians.
+static const double MOON_RADIUS = 0.02;        // Four times the real one, as it is remembered.
 
 typedef struct {
     const firn_scene *scene;
@@ -21,8 +23,25 @@ typedef struct {
 
 static double given_or(double setting, double fallback) { return isnan(setting) ? fallback : setting; }
 
-static void place_sun(const double degrees[static 2], double turn, Environment *environment) {
-    dvec3_store(environment->sun_direction, compass_direction(to_radians(degrees[0] + turn), to_radians(degrees[1])));
+static bool places_sun(const firn_settings *settings) {
+    return !isnan(settings->sun[0]) || !isnan(settings->time_of_day);
+}
+
+static void place_sun(const firn_settings *settings, double turn, Environment *environment) {
+    const double *degrees = isnan(settings->sun[0]) ? DEFAULT_SUN : settings->sun;
+    double azimuth = to_radians(degrees[0]), elevation = to_radians(degrees[1]);
+    if (!isnan(settings->time_of_day)) {
+        azimuth = compass_azimuth(sun_at_hour(settings->time_of_day));
+        elevation = compass_elevation(sun_at_hour(settings->time_of_day));
+        environment->moonlit = elevation < 0;
+    }
+    dvec3_store(environment->sun_direction, compass_direction(azimuth + to_radians(turn), elevation));
+}
+
+static void raise_moon(Environment *environment) {
+    if (!environment->moonlit) return;
+    dvec3_store(environment->sun_direction, -dvec3_load(environment->sun_direction));
+    environment->sun_radius = MOON_RADIUS;
 }
 
 static bool read_map(const char *path, RadianceMap *map, firn_error *error) {
@@ -46,7 +65,8 @@ static bool make_map(const char *source, Environment *made, firn_error *error) {
 static bool take_map(Lighting *lighting, const char *source, Environment *environment, firn_error *error) {
     bool kept = lighting->made.map.rgb && strcmp(lighting->source, source) == 0;
     for (int i = 0; i < 3 && strcmp(source, "sky") == 0; i++)
-        kept &= lighting->made.sun_direction[i] == environment->sun_direction[i];
+        kept &= lighting->made.sun_direction[i] == environment->sun_direction[i] &&
+                lighting->made.moonlit == environment->moonlit;
     if (!kept) {
         Environment made = *environment;
         if (!make_map(source, &made, error)) return false;
@@ -68,13 +88,15 @@ static bool light_by_studio(const Subject *subject, double strength, Environment
 // Around the file's own sun, where it has one, the sky takes that sun's place and brightness and brings no second.
 static bool light_by_sky(const Subject *subject, Environment *environment, firn_error *error) {
     const firn_settings *settings = subject->settings;
-    const firn_light *own_sun = isnan(settings->sun[0]) ? subject->lighting->own.sun : nullptr;
-    place_sun(isnan(settings->sun[0]) ? DEFAULT_SUN : settings->sun, given_or(settings->env_rotate, 0), environment);
+    const firn_light *own_sun = places_sun(settings) ? nullptr : subject->lighting->own.sun;
+    place_sun(settings, given_or(settings->env_rotate, 0), environment);
     if (own_sun) dvec3_store(environment->sun_direction, -dvec3_load(own_sun->direction));
+    environment->sun_radius = SUN_RADIUS;
     if (!take_map(subject->lighting, "sky", environment, error)) return false;
     float strength = environment->strength;
     *environment = subject->lighting->made;
     environment->strength = strength;
+    raise_moon(environment);
 
     Color sun = color_load(environment->sun_irradiance) * environment->strength;
     color_store(environment->sun_irradiance, own_sun ? (Color){} : sun);
@@ -118,9 +140,10 @@ bool lighting_choose(Lighting *lighting, const firn_scene *scene, const firn_set
                                  .rotation = to_radians(given_or(settings->env_rotate, 0)),
                                  .sun_direction = {0, 1, 0},
                                  .sun_radius = SUN_RADIUS};
-    if (!isnan(settings->sun[0])) {
-        place_sun(settings->sun, 0, environment);
-        color_store(environment->sun_irradiance, (Color)NOON_SUN);
+    if (places_sun(settings)) {
+        place_sun(settings, 0, environment);
+        raise_moon(environment);
+        color_store(environment->sun_irradiance, environment->moonlit ? NOON_SUN * MOON_SHARE : (Color)NOON_SUN);
     }
     Subject subject = {scene, settings, view, lighting};
     if (settings->env && strcmp(settings->env, "sky") != 0)
@@ -131,7 +154,8 @@ bool lighting_choose(Lighting *lighting, const firn_scene *scene, const firn_set
         if (!own_light_measure(scene, &lighting->bounds, &lighting->own, error)) return false;
         lighting->measured = true;
     }
-    if (settings->env || wants_sky(&subject)) return light_by_sky(&subject, environment, error);
+    if (settings->env || !isnan(settings->time_of_day) || wants_sky(&subject))
+        return light_by_sky(&subject, environment, error);
     double strength = studio_strength(&subject);
     return strength == 0 || light_by_studio(&subject, strength, environment, error);
 }

@@ -14,10 +14,13 @@ static size_t scene_volume_index(const Shot *shot, uint32_t packed_index) {
 // A ray that leaves water or glass for the open meets the voxel behind the face.
 static void describe_voxel(const Shot *shot, Hit hit, firn_pick *pick) {
     Volume volume = volume_of(hit.instance);
-    bool enters = (hit.primitive & 0xffff) != 0;
-    vec3 normal = face_frame(enters ? hit.face : hit.face ^ 1).z;
-    ivec3 cell = ivec3(floor(hit.point - 0.5f * normal)) + volume.voxels.anchor.xyz;
-    pick->voxel = (firn_voxel)(volume_hit_material(hit) - volume.material_base);
+    vec4 plane = cell_face_plane((hit.primitive & 0xffff) != 0 ? hit.face : hit.face ^ 1);
+    if (is_on_model(hit)) plane = hit_model_face(hit).plane;
+    vec3 normal = face_frame(nearest_side(plane.xyz)).z;
+    ivec3 cell = plane_cell(hit.point, plane);
+    if (!is_on_model(hit) && is_on_fluid_level(hit)) cell = ivec3(floor(hit.point));
+    pick->voxel = (firn_voxel)voxel_probe(volume.voxels, cell).material;
+    cell += volume.voxels.anchor.xyz;
     pick->volume = scene_volume_index(shot, world.instances.at[hit.instance].index);
     pick->voxel_size = cbrt(fabs(transform_determinant(&shot->scene->volumes.at[pick->volume].transform)));
     for (int i = 0; i < 3; i++) {

@@ -1,4 +1,5 @@
 #include "render/session_screens.h"
+#include "scene/clock.h"
 
 #include "base/system.h"
 #include "render/display.h"
@@ -19,8 +20,8 @@ static void adapt(Screens *screens, const MeterCell *cells, firn_mode mode, bool
 }
 
 static bool show(const Screens *screens, Stage *stage, const firn_settings *settings, firn_error *error) {
-    Display display = display_from(settings->mode, settings->exposure, settings->tonemap);
-    if (display_is_metered(settings->mode, settings->exposure)) display.scale = screens->scale;
+    Display display = display_from(settings->mode, settings_exposure(settings), settings->tonemap);
+    if (display_is_metered(settings->mode, settings_exposure(settings))) display.scale = screens->scale;
     return stage->calls->show(stage, screens->newest, display, error);
 }
 
@@ -34,7 +35,7 @@ bool screens_present(Screens *screens, Stage *stage, const firn_settings *settin
 
     bool adapting = screens->scale > 0 && metered_alike(screens->metered_mode, settings->mode) &&
                     before.frame.number > 0 && metered_alike(before.mode, settings->mode) && !frame.finished;
-    if (display_is_metered(settings->mode, settings->exposure)) {
+    if (display_is_metered(settings->mode, settings_exposure(settings))) {
         // A frame with none to go by, or that will stay on the screen, is shown once for its own reading.
         if (!adapting && (!show(screens, stage, settings, error) ||
                           !stage->calls->shown(stage, screens->newest, true, &shown, error)))

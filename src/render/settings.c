@@ -43,7 +43,7 @@ static const Setting SETTINGS[] = {
     {{"clamp", "Sampling", "Limits the radiance of a sample, trading fireflies for lost light", "X", "no clamp",
       REAL(1, TINY, FAR)}, FIELD(clamp)},
 
-    {{"camera", "Camera", "One of the file's cameras, counted from 0", "NAME|INDEX",
+    {{"camera", "Camera", "One of the file's cameras, counted from 0, or a world's player or spawn", "NAME|INDEX",
       "the first, else a fitted three-quarter view", FIRN_SETTING_TEXT}, FIELD(camera)},
     {{"eye", "Camera", "Where the camera stands", "X,Y,Z", "as the camera has it", REAL(3, -FAR, FAR)}, FIELD(eye)},
     {{"target", "Camera", "What the camera looks at", "X,Y,Z", "the middle of the scene", REAL(3, -FAR, FAR)},
@@ -54,6 +54,8 @@ static const Setting SETTINGS[] = {
     {{"ortho", "Camera", "An orthographic view of this full height, in scene units", "HEIGHT", "as the camera has it",
       REAL(1, TINY, FAR)}, FIELD(ortho)},
     {{"panorama", "Camera", "An equirectangular view of all directions", .type = FIRN_SETTING_FLAG}, FIELD(panorama)},
+    {{"isometric", "Camera", "An orthographic fitted view, from 45,35.26 unless --orbit is given", .type = FIRN_SETTING_FLAG},
+     FIELD(isometric)},
     {{"orbit", "Camera", "The fitted view from this direction; azimuth 0 is +Z and 90 is +X", "AZ,EL",
       "35,22, or the front of a flat model", REAL(2, -1e6, 1e6)}, FIELD(orbit)},
     {{"zoom", "Camera", "Magnifies the view", "X", "1", REAL(1, 0.001, 1e6)}, FIELD(zoom)},
@@ -70,6 +72,8 @@ static const Setting SETTINGS[] = {
      FIELD(env_strength)},
     {{"sun", "Lighting", "Places the sky's sun, or adds a sun to another environment", "AZ,EL",
       "in the sky, the file's sun or 65,45", REAL(2, -1e6, 1e6)}, FIELD(sun)},
+    {{"time-of-day", "Lighting", "Places the sun as on a day when it rises in +X at 6; at night there is a full moon", "HOUR",
+      "as --sun", REAL(1, 0, 24)}, FIELD(time_of_day)},
     {{"ground", "Lighting", "An unseen floor under the scene, which catches its shadows and its reflection",
       .type = FIRN_SETTING_FLAG}, FIELD(ground)},
     {{"fog", "Lighting", "The density of a white fog: a clear view reaches 1/X scene units", "X", "no fog", REAL(1, 0, 1e9)},
@@ -96,16 +100,22 @@ static const Setting SETTINGS[] = {
       WORDS("auto")}, FIELD(exposure)},
     {{"tonemap", "Display", "How PNG, JPEG and WebP fit bright light; neutral is Khronos PBR Neutral",
       CHOICE("neutral", "agx", "aces", "none")}, FIELD(tonemap)},
+    {{"glare", "Display", "Shows a world's lamps as bright as they shine, as EXR and PFM always do, and not in their colours",
+      .type = FIRN_SETTING_FLAG}, FIELD(glare)},
 
     {{"assets", "Loading", "A further folder that the input may read from; may be repeated", "DIR", "none",
-      FIRN_SETTING_FOLDERS, .loading = true}, FIELD(load)},
+      FIRN_SETTING_FOLDERS, .loading = true}, FIELD(load.assets)},
+    {{"pack", "Loading", "A resource pack, mod or game jar for a world's blocks; may be repeated, and the last wins", "PATH",
+      "firn's own shapes and textures", FIRN_SETTING_FOLDERS, .loading = true}, FIELD(load.packs)},
+    {{"blocks", "Loading", "Draws a world's blocks with their shapes and textures, or as plain cubes",
+      CHOICE("models", "cubes"), .loading = true}, FIELD(load.blocks)},
     {{"crop", "Loading", "Keeps the blocks of a world between two corners, inclusive", "X0,Y0,Z0,X1,Y1,Z1",
       "every stored block", FIRN_SETTING_BOX, 6, INT32_MIN, INT32_MAX, .loading = true}, FIELD(load)},
     {{"dimension", "Loading", "The dimension of a world", "NAME", "the overworld", FIRN_SETTING_TEXT, .loading = true},
      FIELD(load.dimension)},
     {{"chunks", "Loading", "Every stored chunk of a world, or those that the game has finished generating",
       CHOICE("all", "finished"), .loading = true}, FIELD(load.chunks)},
-    {{"frame", "Loading", "The animation frame of a .vox file", "N", WHOLE(1, 0, INT32_MAX), .loading = true},
+    {{"frame", "Loading", "The animation frame of a .vox file, or the tick of a pack's animated textures", "N", WHOLE(1, 0, INT32_MAX), .loading = true},
      FIELD(load.frame)},
     {{"scene", "Loading", "One of a glTF file's scenes, counted from 0", "NAME|INDEX", "the file's default",
       FIRN_SETTING_TEXT, .loading = true}, FIELD(load.scene)},
@@ -191,7 +201,8 @@ static bool check_range(const Setting *setting, const firn_settings *settings, f
             if (i == chosen) return true;
         return error_set(error, "there is no choice number %u", chosen);
     }
-    if (about->type == FIRN_SETTING_FOLDERS && settings->load.asset_count > FIRN_MOST_ASSETS)
+    if (about->type == FIRN_SETTING_FOLDERS &&
+        ((const SettingPaths *)((const char *)settings + setting->offset))->count > FIRN_MOST_ASSETS)
         return error_set(error, "there are more than %d folders", FIRN_MOST_ASSETS);
     if (about->type != FIRN_SETTING_WHOLE && about->type != FIRN_SETTING_REAL) return true;
     if (!setting_numbers(setting, settings, values)) return true;
@@ -209,6 +220,11 @@ static bool check_agreement(const firn_settings *settings, firn_error *error) {
         return error_set(error, "only one of --fov, --ortho and --panorama can be given");
     if (!isnan(settings->orbit[0]) && (!isnan(settings->eye[0]) || settings->camera))
         return error_set(error, "--orbit places the camera, so it cannot go with --eye or --camera");
+    if (settings->isometric &&
+        (!isnan(settings->eye[0]) || settings->camera || !isnan(settings->fov) || settings->panorama))
+        return error_set(error, "--isometric cannot go with --eye, --camera, --fov or --panorama");
+    if (!isnan(settings->time_of_day) && !isnan(settings->sun[0]))
+        return error_set(error, "only one of --sun and --time-of-day can be given");
     if (same_point(settings->eye, settings->target)) return error_set(error, "--eye and --target are the same point");
     if (same_point(settings->up, (double[3]){})) return error_set(error, "--up has no direction");
     double color[3];

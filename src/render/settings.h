@@ -12,6 +12,12 @@ typedef struct {
     bool crossed;     // Its numbers have an x between them, not a comma.
 } Setting;
 
+// How firn_load_options holds the paths of a setting that may be repeated.
+typedef struct {
+    const char *at[FIRN_MOST_ASSETS];
+    size_t count;
+} SettingPaths;
+
 // Suggests the nearest name where there is no such setting.
 const Setting *setting_find(const char *name, firn_error *error);
 

@@ -99,8 +99,9 @@ static bool parse_value(const Setting *setting, const char *text, firn_settings 
         *(bool *)field = chosen;
         break;
     case FIRN_SETTING_FOLDERS:
-        if (load->asset_count >= FIRN_MOST_ASSETS) return error_set(error, "the limit is %d folders", FIRN_MOST_ASSETS);
-        load->assets[load->asset_count++] = text;
+        SettingPaths *paths = field;
+        if (paths->count >= FIRN_MOST_ASSETS) return error_set(error, "the limit is %d folders", FIRN_MOST_ASSETS);
+        paths->at[paths->count++] = text;
         break;
     }
     return true;
@@ -163,7 +164,8 @@ bool firn_settings_get(const firn_settings *settings, const char *name, char *te
         if (*(const char *const *)field) text_append(text, size, "%s", *(const char *const *)field);
         break;
     case FIRN_SETTING_FOLDERS:
-        for (size_t i = 0; i < settings->load.asset_count; i++) append_item(text, size, "\n", settings->load.assets[i]);
+        const SettingPaths *paths = field;
+        for (size_t i = 0; i < paths->count; i++) append_item(text, size, "\n", paths->at[i]);
         break;
     }
     return *text != 0;

@@ -4,10 +4,12 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "cpu/cpu_device.h"
 #include "render/ids.h"
 #include "render/image.h"
 #include "render/schedule.h"
 #include "render/settings.h"
+#include "voxel/volume.h"
 
 static_assert(sizeof(Guide) == GUIDE_FLOATS * sizeof(float) && offsetof(Guide, normal) == GUIDE_NORMAL * sizeof(float));
 
@@ -54,7 +56,25 @@ static bool update_in_place(Shot *shot, const firn_settings *settings, bool *rel
     return !*relit || !shot->stage || shot->stage->calls->update(shot->stage, &changes, error);
 }
 
+// Volumes stay in the host's memory anyway, so the CPU can draw those that leave a GPU no room for its paths.
+static bool suit_device_to_voxels(Shot *shot, firn_error *error) {
+    const double most_share = 0.8, mebibyte = 0x1p20;
+    double bytes = 0;
+    for (size_t i = 0; i < shot->scene->volumes.count; i++) {
+        const VoxelStore *store = shot->scene->volumes.at[i].volume->store;
+        if (i == 0 || store != shot->scene->volumes.at[i - 1].volume->store)
+            bytes += (double)store->words * sizeof(uint32_t);
+    }
+    if (shot->device->memory == 0 || bytes <= most_share * (double)shot->device->memory) return true;
+    warning("rendering on the CPU, because the voxels take %.0f MiB and %s has %.0f MiB for everything",
+            bytes / mebibyte, shot->device->name, (double)shot->device->memory / mebibyte);
+    shot->spare = cpu_device_open(error);
+    if (shot->spare) shot->device = shot->spare;
+    return shot->spare != nullptr;
+}
+
 static bool build_missing(Shot *shot, const firn_settings *settings, firn_error *error) {
+    if (!shot->stage && !suit_device_to_voxels(shot, error)) return false;
     if (!shot->packed) shot->packed = pack_scene(shot->scene, settings, &shot->view, &shot->environment, error);
     if (shot->packed && !shot->stage) {
         shot->stage = shot->device->calls->create(shot->device, shot->packed, error);
@@ -100,7 +120,7 @@ bool shot_begin(Shot *shot, firn_device *device, const firn_scene *scene, const 
     if (!device || !scene) return error_missing(error, scene ? "device" : "scene");
     double start = system_seconds();
     if (!shot_update(shot, settings, true, &(bool){}, error) ||
-        !device->calls->restart(shot->stage, goal_from(settings).most_samples, error))
+        !shot->device->calls->restart(shot->stage, goal_from(settings).most_samples, error))
         return false;
     shot->build_seconds = system_seconds() - start - shot->stage->compile_seconds;
     return true;
@@ -109,6 +129,7 @@ bool shot_begin(Shot *shot, firn_device *device, const firn_scene *scene, const 
 void shot_end(Shot *shot) {
     drop_packed(shot);
     lighting_free(&shot->lighting);
+    firn_device_close(shot->spare);
     *shot = (Shot){};
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct {
     firn_device *device;
+    firn_device *spare; // The CPU, where it has had to stand in as `device`.
     const firn_scene *scene;
     View view;
     Lighting lighting;

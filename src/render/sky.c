@@ -61,7 +61,7 @@ static void bake_ground(Environment *environment, const float extinction[static 
     }
 }
 
-bool sky_bake(Environment *environment, firn_error *error) {
+static bool bake_by_sun(Environment *environment, firn_error *error) {
     environment->map = (RadianceMap){.width = WIDTH, .height = HEIGHT};
     if (!ALLOCATE(environment->map.rgb, 3 * WIDTH * HEIGHT, error)) return false;
     environment->rotation = compass_azimuth(dvec3_load(environment->sun_direction)) - M_PI / 2;
@@ -78,4 +78,19 @@ bool sky_bake(Environment *environment, firn_error *error) {
     color_store(environment->haze, color_load(extinction) / 1000);
     bake_ground(environment, extinction);
     return true;
+}
+
+bool sky_bake(Environment *environment, firn_error *error) {
+    if (!environment->moonlit) return bake_by_sun(environment, error);
+    Environment moon = *environment;
+    dvec3_store(moon.sun_direction, -dvec3_load(environment->sun_direction));
+    bool ok = bake_by_sun(&moon, error) && bake_by_sun(environment, error);
+    for (int i = 0; ok && i < WIDTH * HEIGHT; i++) {
+        float *twilight = texel(&environment->map, i % WIDTH, i / WIDTH);
+        Color moonlight = color_load(texel(&moon.map, (i + WIDTH / 2) % WIDTH, i / WIDTH)) * MOON_SHARE;
+        color_store(twilight, color_load(twilight) + moonlight);
+    }
+    color_store(environment->sun_irradiance, color_load(moon.sun_irradiance) * MOON_SHARE);
+    free(moon.map.rgb);
+    return ok;
 }

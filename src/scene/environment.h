@@ -21,8 +21,9 @@ typedef struct {
     double sun_direction[3]; // Toward the sun; a unit vector.
     float sun_irradiance[3]; // On a surface that faces it. Zero is no sun.
     double sun_radius;       // Radians.
+    bool moonlit;            // The sun has set, and the disc is the full moon's.
 
-    // Extinction per scene unit. What the camera sees at distance d fades by exp(-haze d) into the map's colour at
-    // the horizon.
+    // Extinction per scene unit. What the camera sees through a distance d within the scene's bounds fades by
+    // exp(-haze d) into the map's colour at the horizon.
     float haze[3];
 } Environment;

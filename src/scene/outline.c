@@ -87,6 +87,7 @@ static void reach_cube(Reach *reach, const VolumePlacement *placement, Cube cube
     for (int i = 0; i < 3; i++) {
         box.min[i] = fmax(low[i], placement->cells.low[i]);
         box.max[i] = fmin((double)low[i] + cube_side(level), placement->cells.high[i] + 1);
+        if (box.min[i] >= box.max[i]) return;
     }
     Reach grown = *reach;
     reach_box(&grown, &box, &placement->transform);

@@ -1,25 +1,35 @@
 // A view starts from one of the file's cameras or from a plain one; each setting then replaces its own part of it.
 #include "scene/view.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/names.h"
 #include "scene/outline.h"
+#include "scene/site.h"
 
 static const double DEFAULT_WIDTH = 1280, DEFAULT_ASPECT = 16.0 / 9, DEFAULT_FOV = 35;
 static const double THREE_QUARTER_AZIMUTH = 35, THREE_QUARTER_ELEVATION = 22;
+static const double ISOMETRIC_ORBIT[2] = {45, 35.26438968275465}; // Along a cube's diagonal.
 static const double FILL = 0.88; // The share of the picture's width or height that a fitted model takes.
 
 static bool given(const double *setting) { return !isnan(*setting); }
 
 static const char *camera_name(const void *scene, size_t index) { return firn_scene_camera(scene, index)->name; }
 
-// `camera` becomes NULL where the view owes nothing to the file.
-static bool find_camera(const firn_scene *scene, const firn_settings *settings, const firn_camera **camera,
-                        firn_error *error) {
+// `camera` becomes NULL where the view owes nothing to the file. It may point to `spare`.
+static bool find_camera(const firn_scene *scene, const firn_settings *settings, firn_camera *spare,
+                        const firn_camera **camera, firn_error *error) {
     if (!settings->camera) {
-        *camera = given(settings->eye) || given(settings->orbit) ? nullptr : firn_scene_camera(scene, 0);
+        *camera = given(settings->eye) || given(settings->orbit) || settings->isometric ? nullptr
+                                                                                        : firn_scene_camera(scene, 0);
         return true;
     }
+    *camera = spare;
+    if (site_camera(scene, settings->camera, spare)) return true;
+    if (scene->cameras.count == 0 &&
+        (strcmp(settings->camera, "player") == 0 || strcmp(settings->camera, "spawn") == 0))
+        return error_set(error, "no world's level.dat puts the %s in this scene", settings->camera);
     Names names = {"camera", "the scene", scene->cameras.count, camera_name, scene};
     size_t index;
     if (!names_find(&names, settings->camera, &index, error)) return false;
@@ -32,9 +42,9 @@ static firn_camera choose_lens(const firn_camera *camera, const firn_settings *s
     if (given(&settings->fov)) {
         lens.projection = FIRN_PERSPECTIVE;
         lens.fov = to_radians(settings->fov);
-    } else if (given(&settings->ortho)) {
+    } else if (given(&settings->ortho) || settings->isometric) {
         lens.projection = FIRN_ORTHOGRAPHIC;
-        lens.height = settings->ortho;
+        lens.height = given(&settings->ortho) ? settings->ortho : 1;
     } else if (settings->panorama || lens.projection == FIRN_PANORAMA) {
         lens = (firn_camera){.projection = FIRN_PANORAMA, .fov = to_radians(DEFAULT_FOV), .aspect = 2};
     }
@@ -84,8 +94,8 @@ static void choose_orbit(const firn_scene *scene, double orbit[static 2]) {
 }
 
 // Slides a view that stands at its target back until the four sides of its frustum just hold the scene, and sideways
-// too unless the target must stay in the middle. Returns how far back it went.
-static double back_away(const firn_scene *scene, double radius, bool keep_target, View *view) {
+// too unless the target must stay in the middle. An isometric view widens instead. Returns how far back it went.
+static double back_away(const firn_scene *scene, const firn_settings *settings, double radius, View *view) {
     dvec3 position = transform_column(&view->transform, 3), back = transform_column(&view->transform, 2);
     dvec3 directions[OUTLINE_DIRECTIONS] = {[4] = back};
     double target[3], slopes[2], reach[OUTLINE_DIRECTIONS];
@@ -98,13 +108,16 @@ static double back_away(const firn_scene *scene, double radius, bool keep_target
     outline_reach(scene, target, directions, reach);
 
     const double clearance = 0.25 * radius; // For a needle that points at the camera, and for parallel rays.
-    double distance = fmax(reach[4], 0) + clearance;
+    double distance = fmax(reach[4], 0) + clearance, widening = 0;
     for (int axis = 0; axis < 2; axis++) {
-        double shift = keep_target ? 0 : (reach[2 * axis] - reach[2 * axis + 1]) / 2;
+        double shift = given(settings->target) ? 0 : (reach[2 * axis] - reach[2 * axis + 1]) / 2;
         double needed = fmax(reach[2 * axis] - shift, reach[2 * axis + 1] + shift);
         if (slopes[axis] > 0) distance = fmax(distance, needed / slopes[axis]);
+        widening = fmax(widening, needed / (FILL * view->half_extent[axis]));
         position += transform_column(&view->transform, axis) * shift;
     }
+    for (int axis = 0; axis < 2 && settings->isometric && !given(&settings->ortho) && widening > 0; axis++)
+        view->half_extent[axis] *= widening;
     for (int i = 0; i < 3; i++) view->transform.rows[i][3] = position[i] + back[i] * distance;
     return distance;
 }
@@ -117,7 +130,8 @@ static inline firn_transform pose(dvec3 position, dvec3 back, dvec3 up) {
 }
 
 static void fit_view(const firn_scene *scene, const firn_settings *settings, View *view) {
-    double orbit[2] = {to_radians(settings->orbit[0]), to_radians(settings->orbit[1])};
+    const double *degrees = settings->isometric && !given(settings->orbit) ? ISOMETRIC_ORBIT : settings->orbit;
+    double orbit[2] = {to_radians(degrees[0]), to_radians(degrees[1])};
     if (!given(orbit)) {
         choose_orbit(scene, orbit);
         if (view->projection == FIRN_PANORAMA) orbit[1] = 0; // Any tilt bends the horizon.
@@ -128,7 +142,21 @@ static void fit_view(const firn_scene *scene, const firn_settings *settings, Vie
     dvec3 up = given(settings->up) ? dvec3_load(settings->up) : compass_direction(orbit[0], orbit[1] + M_PI / 2);
     view->transform = pose(target, compass_direction(orbit[0], orbit[1]), up);
     double radius = empty ? 0 : bounds_radius(&bounds);
-    view->focus_distance = radius > 0 ? back_away(scene, radius, given(settings->target), view) : 1;
+    view->focus_distance = radius > 0 ? back_away(scene, settings, radius, view) : 1;
+}
+
+// Of each world, only the part that its site frames counts.
+static bool fit_main_parts(const firn_scene *scene, const firn_settings *settings, View *view, firn_error *error) {
+    firn_scene framed = *scene;
+    if (!ALLOCATE(framed.volumes.at, scene->volumes.count, error)) return false;
+    for (size_t i = 0; i < scene->volumes.count; i++) {
+        framed.volumes.at[i] = scene->volumes.at[i];
+        framed.volumes.at[i].cells = site_framed_cells(&scene->volumes.at[i]);
+        view->roofless |= framed.volumes.at[i].cells.high[1] != scene->volumes.at[i].cells.high[1];
+    }
+    fit_view(&framed, settings, view);
+    free(framed.volumes.at);
+    return true;
 }
 
 // For a view from one of the file's cameras, or from a given point.
@@ -163,14 +191,18 @@ static void focus_ahead(const firn_scene *scene, View *view) {
 
 bool view_choose(const firn_scene *scene, const firn_settings *settings, View *view, firn_error *error) {
     const firn_camera *camera;
-    if (!find_camera(scene, settings, &camera, error)) return false;
+    firn_camera spare;
+    if (!find_camera(scene, settings, &spare, &camera, error)) return false;
     firn_camera lens = choose_lens(camera, settings);
     *view = frame_picture(&lens, settings);
     if (camera || given(settings->eye)) {
         place_view(scene, camera, settings, view);
         view->source = camera ? VIEW_OF_FILE : VIEW_PLACED;
-    } else {
-        fit_view(scene, settings, view);
+        double eye[3];
+        dvec3_store(eye, transform_column(&view->transform, 3));
+        view->roofless = site_is_roofed_from(scene, eye);
+    } else if (!fit_main_parts(scene, settings, view, error)) {
+        return false;
     }
     if (given(&settings->zoom))
         for (int axis = 0; axis < 2; axis++) view->half_extent[axis] /= settings->zoom;

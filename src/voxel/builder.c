@@ -218,6 +218,29 @@ static _Atomic Cube *section_slot(VoxelBuilder *builder, const int32_t section[s
     return &((Group *)node)->sections[voxel_child_number(place, 0)];
 }
 
+const VoxelStore *voxel_builder_store(const VoxelBuilder *builder) { return builder->store; }
+
+Cube voxel_builder_section(const VoxelBuilder *builder, ivec3 section) {
+    ivec3 place = section + FIRN_VOXEL_LIMIT / SECTION_SIDE;
+    const void *node = cell_is_within_limit(section * SECTION_SIDE) ? &builder->trunk : nullptr;
+    for (int level = ROOT_LEVEL; node && level > GROUP_LEVEL; level--)
+        node = ((const Branch *)node)->children[voxel_child_number(place, 2 * (level - GROUP_LEVEL))];
+    return node ? ((const Group *)node)->sections[voxel_child_number(place, 0)] : 0;
+}
+
+static bool list_groups(const void *node, int level, ivec3 low, SectionGroups *groups, firn_error *error) {
+    if (level == GROUP_LEVEL) return list_push(groups, error, low / SECTION_SIDE);
+    for (int i = 0; i < NODE_CHILDREN; i++) {
+        const void *child = ((const Branch *)node)->children[i];
+        if (child && !list_groups(child, level - 1, child_low(low, level, i), groups, error)) return false;
+    }
+    return true;
+}
+
+bool voxel_builder_groups(const VoxelBuilder *builder, SectionGroups *groups, firn_error *error) {
+    return list_groups(&builder->trunk, ROOT_LEVEL, ivec3(-FIRN_VOXEL_LIMIT), groups, error);
+}
+
 // Fills the empty children with those of an earlier cube.
 static void underlay(VoxelPages pages, Cube earlier, int level, Cube children[static NODE_CHILDREN]) {
     Cube below[NODE_CHILDREN];

@@ -1,7 +1,7 @@
 // Builds a volume from sections of 16x16x16 cells, which any number of threads may put in any order.
 #pragma once
 
-#include "firn.h"
+#include "voxel/store.h"
 
 enum { SECTION_SIDE = 16, SECTION_CELLS = SECTION_SIDE * SECTION_SIDE * SECTION_SIDE };
 
@@ -24,6 +24,13 @@ firn_voxel voxel_builder_find_material(const VoxelBuilder *builder, const char *
 // The same for a section of one material.
 [[nodiscard]] bool voxel_builder_put_uniform(VoxelBuilder *builder, const int32_t section[static 3], firn_voxel voxel,
                                              firn_error *error);
+
+// What has been put so far, for voxel/revise.h. Other threads may put meanwhile, but not while groups are listed.
+const VoxelStore *voxel_builder_store(const VoxelBuilder *builder);
+Cube voxel_builder_section(const VoxelBuilder *builder, ivec3 section);
+// The lowest section of each cube of 4x4x4 that has had one put.
+typedef List(ivec3) SectionGroups;
+[[nodiscard]] bool voxel_builder_groups(const VoxelBuilder *builder, SectionGroups *groups, firn_error *error);
 
 // Frees the builder, also when it fails. The volume keeps the builder's numbers for its materials.
 firn_volume *voxel_builder_finish(VoxelBuilder *builder, firn_error *error);

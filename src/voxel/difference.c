@@ -1,5 +1,6 @@
 #include "voxel/difference.h"
 
+#include "voxel/emitters.h"
 #include "voxel/volume.h"
 
 // An edit that spans more cells than this is taken to have touched a light, as searching it would save little.
@@ -29,16 +30,11 @@ static void widen_by_difference(Difference *difference, Cube a, Cube b, int leve
         widen_by_difference(difference, first[i], second[i], level - 1, child_low(low, level, i));
 }
 
-static bool emits(const firn_volume *volume, firn_voxel voxel) {
-    const firn_voxel_material *material = firn_volume_material(volume, voxel);
-    return material && material->emission[0] + material->emission[1] + material->emission[2] > 0;
-}
-
 // A cell beside the difference counts, because the edit may have covered or bared its face.
 static bool glows_nearby(const Difference *difference, Cube cube, int level, ivec3 low) {
     if (any(lessThan(difference->high + 1, low)) || any(lessThan(low + cube_side(level), difference->low)))
         return false;
-    if (!cube_is_node(cube)) return emits(difference->volume, (firn_voxel)cube);
+    if (!cube_is_node(cube)) return voxel_glowing_kinds(difference->volume, (firn_voxel)cube) != 0;
     Cube children[NODE_CHILDREN];
     cube_children(store_pages(difference->volume->store), cube, level, children);
     for (int i = 0; i < NODE_CHILDREN; i++)
@@ -48,7 +44,7 @@ static bool glows_nearby(const Difference *difference, Cube cube, int level, ive
 
 static bool has_emissive_material(const firn_volume *volume) {
     for (uint32_t voxel = 1; voxel <= volume->store->materials.last; voxel++)
-        if (emits(volume, (firn_voxel)voxel)) return true;
+        if (voxel_glowing_kinds(volume, (firn_voxel)voxel) != 0) return true;
     return false;
 }
 

@@ -8,6 +8,7 @@
 
 enum {
     FACES = 6,
+    KINDS = MODEL_CELLS + 1,
     REGION_LEVEL = SECTION_LEVEL + 1, // The cubes that threads take one at a time.
     SECTION_TILES = SECTION_SIDE / CLUSTER_SIDE,
     // A few nodes can describe more faces than any memory holds. Both are far above what a city needs.
@@ -19,8 +20,9 @@ enum { UNKNOWN, DARK, LIT };
 
 typedef struct {
     const firn_volume *volume;
-    _Atomic uint8_t *light; // By node_slot, as it is found out: whether a node has an emitter.
-    bool emits[MOST_VOXEL_MATERIALS + 1];
+    _Atomic uint8_t *light;                   // By node_slot, as it is found out: whether a node has an emitter.
+    uint8_t emits[MOST_VOXEL_MATERIALS + 1];  // A bit for each of the KINDS.
+    uint8_t covers[MOST_VOXEL_MATERIALS + 1]; // A bit for each side that is opaque all over.
 } Search;
 
 typedef struct {
@@ -38,7 +40,7 @@ static bool has_emitter(const Search *search, Cube cube, int level) {
     if (*light != UNKNOWN) return *light == LIT;
 
     VoxelNode node = store_node(search->volume->store, cube);
-    bool lit = search->emits[voxel_background(node)];
+    uint8_t lit = search->emits[voxel_background(node)];
     if (level == BRICK_LEVEL) {
         PaletteHalves palette = brick_palette(node);
         for (uint32_t i = 0; i < palette.count; i++) lit |= search->emits[voxel_half(node, palette.first + i)];
@@ -55,17 +57,20 @@ static ivec3 face_normal(int face) {
     return normal;
 }
 
-static bool hides(const Search *search, Cube neighbour, Cube material) {
+static int kind_axis(int kind) { return kind == MODEL_CELLS ? 1 : kind / 2; }
+
+static bool hides(const Search *search, Cube neighbour, Cube material, int face) {
     const uint32_t *media = search->volume->store->materials.media;
-    return !cube_is_node(neighbour) && (media[neighbour] == VOXEL_OPAQUE || media[neighbour] == media[material]);
+    return !cube_is_node(neighbour) &&
+           (has(search->covers[neighbour], 1u << (face ^ 1)) || media[neighbour] == media[material]);
 }
 
 static bool may_shine(const Search *search, PlacedCube placed, int level) {
     if (!has_emitter(search, placed.cube, level)) return false;
-    if (cube_is_node(placed.cube)) return true;
+    if (cube_is_node(placed.cube) || has(search->emits[placed.cube], 1u << MODEL_CELLS)) return true;
     for (int face = 0; face < FACES; face++) {
         Cube neighbour = volume_cube(search->volume, placed.low + face_normal(face) * cube_side(level), level);
-        if (!hides(search, neighbour, placed.cube)) return true;
+        if (!hides(search, neighbour, placed.cube, face)) return true;
     }
     return false;
 }
@@ -85,12 +90,12 @@ static bool list_shining(const Search *search, PlacedCube placed, int level, int
 }
 
 typedef struct {
-    uint64_t tiles[FACES][SECTION_SIDE][SECTION_TILES][SECTION_TILES]; // By face, then along its axis, b and a.
+    uint64_t tiles[KINDS][SECTION_SIDE][SECTION_TILES][SECTION_TILES]; // By face, then along its axis, b and a.
     firn_voxel materials[SECTION_SIDE][SECTION_SIDE][SECTION_SIDE];    // By x, y and z; set for the emitting cells.
 } SectionFaces;
 
 static void mark_face(SectionFaces *faces, int face, ivec3 cell) {
-    int axis = face / 2, a = cell[(axis + 1) % 3], b = cell[(axis + 2) % 3];
+    int axis = kind_axis(face), a = cell[(axis + 1) % 3], b = cell[(axis + 2) % 3];
     faces->tiles[face][cell[axis]][b / CLUSTER_SIDE][a / CLUSTER_SIDE] |=
         (uint64_t)1 << (a % CLUSTER_SIDE + b % CLUSTER_SIDE * CLUSTER_SIDE);
 }
@@ -106,11 +111,13 @@ static void mark_brick(const Search *search, PlacedCube brick, SectionFaces *fac
         if (!search->emits[cells[i]]) continue;
         ivec3 cell = (brick.low + child_place(i)) & (SECTION_SIDE - 1);
         faces->materials[cell.x][cell.y][cell.z] = cells[i];
+        if (has(search->emits[cells[i]], 1u << MODEL_CELLS)) mark_face(faces, MODEL_CELLS, cell);
         for (int face = 0; face < FACES; face++) {
+            if (!has(search->emits[cells[i]], 1u << face)) continue;
             ivec3 next = child_place(i) + face_normal(face);
             Cube neighbour = all(equal(next & 3, next)) ? cells[voxel_child_number(next, 0)]
                                                         : cube_find(pages, beside[face], BRICK_LEVEL, next, 0);
-            if (!hides(search, neighbour, cells[i])) mark_face(faces, face, cell);
+            if (!hides(search, neighbour, cells[i], face)) mark_face(faces, face, cell);
         }
     }
 }
@@ -130,7 +137,7 @@ static bool split_tile(const SectionFaces *faces, ivec3 section_low, ivec3 tile,
         EmitterCluster cluster = {.cell = {low.x, low.y, low.z}, .face = face};
         for (uint64_t bits = left; bits != 0; bits &= bits - 1) {
             int bit = __builtin_ctzg(bits);
-            ivec3 cell = tile + tile_offset(face / 2, bit % CLUSTER_SIDE, bit / CLUSTER_SIDE);
+            ivec3 cell = tile + tile_offset(kind_axis(face), bit % CLUSTER_SIDE, bit / CLUSTER_SIDE);
             firn_voxel material = faces->materials[cell.x][cell.y][cell.z];
             if (cluster.mask == 0) cluster.material = material;
             if (material == cluster.material) cluster.mask |= (uint64_t)1 << bit;
@@ -149,13 +156,13 @@ static bool cluster_section(const Search *search, PlacedCube section, EmitterClu
     for (size_t i = 0; i < bricks.count; i++) mark_brick(search, bricks.at[i], &faces);
     free(bricks.at);
 
-    for (int face = 0; face < FACES; face++)
+    for (int face = 0; face < KINDS; face++)
         for (int layer = 0; layer < SECTION_SIDE; layer++)
             for (int i = 0; ok && i < SECTION_TILES * SECTION_TILES; i++) {
                 int a = i % SECTION_TILES, b = i / SECTION_TILES;
                 if (faces.tiles[face][layer][b][a] == 0) continue;
-                ivec3 tile = tile_offset(face / 2, a, b) * CLUSTER_SIDE;
-                tile[face / 2] = layer;
+                ivec3 tile = tile_offset(kind_axis(face), a, b) * CLUSTER_SIDE;
+                tile[kind_axis(face)] = layer;
                 ok = split_tile(&faces, section.low, tile, face, faces.tiles[face][layer][b][a], clusters, error);
             }
     return ok;
@@ -193,15 +200,29 @@ static bool cluster_regions(const Search *search, const PlacedCubes *regions, Em
     return ok;
 }
 
+uint8_t voxel_glowing_kinds(const firn_volume *volume, firn_voxel voxel) {
+    const ModelSet *models = volume->store->models;
+    if (models && models->of_voxel.at[voxel] != 0) {
+        uint8_t sides = model_glowing_sides(models, models->of_voxel.at[voxel]);
+        return sides != 0 && volume->store->materials.media[voxel] >= VOXEL_SHAPED ? 1 << MODEL_CELLS : sides;
+    }
+    const firn_voxel_material *material = firn_volume_material(volume, voxel);
+    return material && !material->invisible && material->emission[0] + material->emission[1] + material->emission[2] > 0
+               ? ALL_SIDES
+               : 0;
+}
+
 // Whether any material emits.
 static bool find_emissive_materials(Search *search) {
     const VoxelMaterials *materials = &search->volume->store->materials;
+    const ModelSet *models = search->volume->store->models;
     bool any_emits = false;
     for (uint32_t i = 1; i <= materials->last; i++) {
-        const firn_voxel_material *material = &materials->at[i]->parameters;
-        search->emits[i] =
-            !material->invisible && material->emission[0] + material->emission[1] + material->emission[2] > 0;
-        any_emits |= search->emits[i];
+        search->emits[i] = voxel_glowing_kinds(search->volume, i);
+        search->covers[i] = materials->media[i] == VOXEL_OPAQUE   ? ALL_SIDES
+                            : materials->media[i] >= VOXEL_SHAPED ? model_covered_sides(models, models->of_voxel.at[i])
+                                                                  : 0;
+        any_emits |= search->emits[i] != 0;
     }
     return any_emits;
 }

@@ -67,7 +67,7 @@ firn_voxel voxel_materials_find(const VoxelMaterials *materials, const char *nam
     return found;
 }
 
-static uint32_t assign_medium(VoxelMaterials *materials, firn_voxel voxel) {
+uint32_t voxel_materials_medium(VoxelMaterials *materials, firn_voxel voxel) {
     const void *optics = &materials->at[voxel]->parameters;
     if (materials->at[voxel]->parameters.invisible) return VOXEL_CLEAR;
     if (materials->at[voxel]->parameters.transmission == 0) return VOXEL_OPAQUE;
@@ -95,7 +95,7 @@ static firn_voxel add_locked(VoxelMaterials *materials, const char *name, const 
 
     voxel = materials->last + 1;
     materials->at[voxel] = added;
-    materials->media[voxel] = assign_medium(materials, voxel);
+    materials->media[voxel] = voxel_materials_medium(materials, voxel);
     if (parameters->invisible) materials->any_invisible = true;
     materials->last = voxel;
     materials->by_name[slot] = voxel;

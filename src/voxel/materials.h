@@ -34,6 +34,8 @@ void voxel_materials_end(VoxelMaterials *materials);
 firn_voxel voxel_materials_add(VoxelMaterials *materials, const char *name, const firn_voxel_material *parameters,
                                firn_error *error);
 firn_voxel voxel_materials_find(const VoxelMaterials *materials, const char *name);
+// What `media` holds for a material without a model.
+uint32_t voxel_materials_medium(VoxelMaterials *materials, firn_voxel voxel);
 // Fails for a number that is neither 0 nor a material's.
 [[nodiscard]] bool voxel_materials_check(const VoxelMaterials *materials, uint32_t voxel, firn_error *error);
 uint64_t voxel_materials_bytes(const VoxelMaterials *materials);

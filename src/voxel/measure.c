@@ -48,11 +48,14 @@ bool volume_bounds(const firn_volume *volume, VoxelBox *box, firn_error *error) 
     return true;
 }
 
+enum { HIGHEST_SMALL_LEVEL = 5 }; // Up to here, a node's voxels fit in 32 bits.
+
 typedef struct {
     const VoxelStore *store;
-    uint32_t *seen;        // By node_slot. Once counted: 1 plus a brick's voxels, or 1 plus an index of `totals`.
-    List(uint64_t) totals; // The voxels of the nodes above bricks.
-    VolumeSize size;
+    _Atomic uint32_t *seen; // By node_slot. Once counted: 1 plus a small node's voxels, or 1 plus an index of `totals`.
+    List(uint64_t) totals;
+    bool failed; // These two are for the critical section.
+    firn_error *error;
 } Tally;
 
 static uint64_t filled_voxels(Cube material, int level, int cubes) {
@@ -60,43 +63,64 @@ static uint64_t filled_voxels(Cube material, int level, int cubes) {
     return voxels > UINT64_MAX ? UINT64_MAX : (uint64_t)voxels;
 }
 
-static bool tally_cube(Tally *tally, Cube cube, int level, uint64_t *voxels, firn_error *error) {
-    if (!cube_is_node(cube)) {
-        *voxels = filled_voxels(cube, level, 1);
-        return true;
+static uint32_t note_voxels(Tally *tally, int level, uint64_t voxels) {
+    if (level <= HIGHEST_SMALL_LEVEL) return 1 + voxels;
+    uint32_t note;
+#pragma omp critical(voxel_totals)
+    {
+        tally->failed |= !list_push(&tally->totals, tally->error, voxels);
+        note = tally->totals.count;
     }
-    uint32_t *seen = &tally->seen[node_slot(cube)];
-    if (*seen != 0) {
-        *voxels = level == BRICK_LEVEL ? *seen - 1 : tally->totals.at[*seen - 1];
-        return true;
-    }
+    return note;
+}
+
+static uint64_t noted_voxels(Tally *tally, int level, uint32_t note) {
+    if (level <= HIGHEST_SMALL_LEVEL) return note - 1;
+    uint64_t voxels;
+#pragma omp critical(voxel_totals)
+    voxels = tally->totals.at[note - 1];
+    return voxels;
+}
+
+// Returns the cube's voxels, and adds to `size` the nodes that no thread has counted.
+static uint64_t tally_cube(Tally *tally, Cube cube, int level, VolumeSize *size) {
+    if (!cube_is_node(cube)) return filled_voxels(cube, level, 1);
+    _Atomic uint32_t *seen = &tally->seen[node_slot(cube)];
+    if (*seen != 0) return noted_voxels(tally, level, *seen);
 
     VoxelNode node = store_node(tally->store, cube);
     int listed = node_listed_count(node);
-    tally->size.nodes++;
-    tally->size.bytes += node_size(node, level) * sizeof(uint32_t);
-    *voxels = filled_voxels(voxel_background(node), level - 1, NODE_CHILDREN - listed);
-    if (level == BRICK_LEVEL) {
-        *voxels += listed;
-        *seen = 1 + *voxels;
-        return true;
+    uint64_t voxels = filled_voxels(voxel_background(node), level - 1, NODE_CHILDREN - listed);
+    if (level == BRICK_LEVEL) voxels += listed;
+    for (int i = 0; level > BRICK_LEVEL && i < listed; i++)
+        voxels = __builtin_elementwise_add_sat(voxels, tally_cube(tally, node_listed(node)[i], level - 1, size));
+    if (atomic_exchange(seen, note_voxels(tally, level, voxels)) == 0) {
+        size->nodes++;
+        size->bytes += node_size(node, level) * sizeof(uint32_t);
     }
-    for (int i = 0; i < listed; i++) {
-        uint64_t inside;
-        if (!tally_cube(tally, node_listed(node)[i], level - 1, &inside, error)) return false;
-        *voxels = __builtin_elementwise_add_sat(*voxels, inside);
-    }
-    *seen = 1 + tally->totals.count;
-    return list_push(&tally->totals, error, *voxels);
+    return voxels;
 }
 
 bool volume_size(const firn_volume *volume, VolumeSize *size, firn_error *error) {
-    Tally tally = {.store = volume->store, .size.bytes = voxel_materials_bytes(&volume->store->materials)};
-    bool ok = ALLOCATE(tally.seen, store_slot_count(volume->store), error) &&
-              tally_cube(&tally, volume->root, ROOT_LEVEL, &tally.size.voxels, error) &&
-              tally_cube(&tally, volume->top.node, volume->top.level, &tally.size.voxels, error);
-    *size = tally.size;
-    free(tally.seen);
+    Tally tally = {.store = volume->store, .error = error};
+    *size = (VolumeSize){.bytes = voxel_materials_bytes(&volume->store->materials)};
+    if (!ALLOCATE(tally.seen, store_slot_count(volume->store), error)) return false;
+    const VolumeTop *top = &volume->top;
+    uint64_t nodes = 0, bytes = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : nodes, bytes) if (volume->store->words > VOXEL_PAGE_WORDS)
+    for (int i = 0; i < NODE_CHILDREN * NODE_CHILDREN; i++) {
+        VolumeSize part = {};
+        ivec3 cell = child_low(child_low(0, top->level, i / NODE_CHILDREN), top->level - 1, i % NODE_CHILDREN);
+        tally_cube(&tally, cube_find(store_pages(volume->store), top->node, top->level, cell, top->level - 2),
+                   top->level - 2, &part);
+        nodes += part.nodes;
+        bytes += part.bytes;
+    }
+    size->nodes += nodes;
+    size->bytes += bytes;
+    tally_cube(&tally, volume->root, ROOT_LEVEL, size);
+    size->voxels = tally_cube(&tally, top->node, top->level, size);
+    free((void *)tally.seen);
     free(tally.totals.at);
-    return ok;
+    return !tally.failed;
 }

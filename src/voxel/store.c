@@ -18,6 +18,7 @@ void store_free(VoxelStore *store) {
     if (!store) return;
     for (size_t i = 0; i < MOST_PAGES; i++) free((void *)store->pages[i].at);
     free(store->block_revisions.at);
+    model_set_free(store->models);
     voxel_materials_end(&store->materials);
     mtx_destroy(&store->lock);
     free(store);

@@ -4,7 +4,9 @@
 
 #include "base/memory.h"
 #include "voxel/materials.h"
+#include "voxel/models.h"
 #include "voxel/node.h"
+#include "voxel/site.h"
 
 enum {
     MOST_PAGES = 1022,  // Just under 16 GiB, which 32-bit ids of words can span.
@@ -21,11 +23,16 @@ typedef struct {
     List(uint64_t) block_revisions;     // When each block was last written.
     size_t volumes;
     struct Ledger *ledger; // From the first edit on.
+    ModelSet *models;      // Or NULL.
+    VoxelSite site;
     VoxelMaterials materials;
 } VoxelStore;
 
 VoxelStore *store_create(firn_error *error);
 void store_free(VoxelStore *store);
+
+// Checks the set and takes it, also when that fails. Nothing may be drawing the store.
+[[nodiscard]] bool store_set_models(VoxelStore *store, ModelSet *set, firn_error *error);
 
 static inline VoxelPages store_pages(const VoxelStore *store) { return (VoxelPages){store->pages}; }
 static inline VoxelNode store_node(const VoxelStore *store, Cube id) { return voxel_node(store_pages(store), id); }

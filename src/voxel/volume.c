@@ -123,6 +123,20 @@ const char *firn_volume_material_name(const firn_volume *volume, firn_voxel voxe
     return material ? material->name : nullptr;
 }
 
+static int compare_names(const void *a, const void *b, void *volume) {
+    return strcmp(firn_volume_material_name(volume, *(const firn_voxel *)a),
+                  firn_volume_material_name(volume, *(const firn_voxel *)b));
+}
+
+firn_voxel *volume_materials_by_name(const firn_volume *volume, size_t *count, firn_error *error) {
+    firn_voxel *order;
+    *count = volume->store->materials.last;
+    if (!ALLOCATE(order, *count, error)) return nullptr;
+    for (size_t i = 0; i < *count; i++) order[i] = i + 1;
+    qsort_r(order, *count, sizeof *order, compare_names, (void *)volume);
+    return order;
+}
+
 Cube volume_cube(const firn_volume *volume, ivec3 cell, int level) {
     if (!cell_is_within_limit(cell)) return 0;
     VoxelPages pages = store_pages(volume->store);

@@ -28,5 +28,8 @@ firn_volume *volume_create(VoxelStore *store, Cube root, firn_error *error);
 // Makes a cube of the ledger the volume's root, under the store's lock. After a failure the volume is as it was.
 [[nodiscard]] bool volume_replace_root(firn_volume *volume, Cube root, firn_error *error);
 
+// The volume's materials in the byte order of their names. The caller frees them.
+firn_voxel *volume_materials_by_name(const firn_volume *volume, size_t *count, firn_error *error);
+
 // The cube at `level` that holds a cell. Space beyond the limit is empty.
 Cube volume_cube(const firn_volume *volume, ivec3 cell, int level);

@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
     VoxelCopy copy;
     List(Slot) pages;
-    Slot table, media;
+    Slot table, media, models;
 } DeviceVoxels;
 
 typedef struct {

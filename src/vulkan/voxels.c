@@ -1,4 +1,5 @@
 // The volumes on the device. After the first upload, only the ranges that edits wrote follow.
+#include "voxel/volume.h"
 #include "vulkan/stage.h"
 
 // A page starts with just the room that it needs, and moves to a whole page's when an edit makes it grow.
@@ -39,6 +40,18 @@ static bool upload_pages(VulkanStage *stage, DeviceVoxels *device, const firn_vo
     return ok;
 }
 
+// Models never change, so they are uploaded once.
+static bool upload_models(VulkanStage *stage, DeviceVoxels *device, const ModelSet *models, firn_error *error) {
+    if (!models || device->models.room > 0) return true;
+    VoxelModels view = models->view;
+    VkDeviceAddress address;
+#define UPLOAD(Element, name)                                                                                          \
+    gpu_arena_upload(&stage->scene_memory, models->name.at, models->name.count * sizeof(Element), &address, error) &&  \
+        (POINT_AT(view.name, address), true) &&
+    return MODEL_ARRAYS(UPLOAD) slot_upload(stage, &device->models, &view, sizeof view, error);
+#undef UPLOAD
+}
+
 // Snapshots of one volume that are placed in a row share their pages.
 bool voxels_upload(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
@@ -49,9 +62,11 @@ bool voxels_upload(VulkanStage *stage, firn_error *error) {
         VoxelVolume *voxels = &volumes[i].voxels;
         if (voxels->media.at != packed->volumes.at[owner].voxels.media.at) owner = i;
         ok = (owner != i || upload_pages(stage, &stage->voxels[i], packed->volume_sources.at[i], error)) &&
+             upload_models(stage, &stage->voxels[owner], packed->volume_sources.at[i]->store->models, error) &&
              slot_upload(stage, &stage->voxels[i].media, voxels->media.at,
                          voxels->material_count * sizeof *voxels->media.at, error);
         POINT_AT(voxels->pages, slot_address(&stage->voxels[owner].table));
+        if (voxels->has_models) POINT_AT(voxels->models, slot_address(&stage->voxels[owner].models));
         POINT_AT(voxels->media, slot_address(&stage->voxels[i].media));
     }
     ok = ok && slot_upload(stage, &stage->slots.volumes, volumes, count * sizeof *volumes, error);

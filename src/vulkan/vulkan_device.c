@@ -112,6 +112,7 @@ static bool open_context(VulkanDevice *device, const firn_device_options *option
                                                           : GPU_RAYS_NONE;
     device->context =
         gpu_context_open(&(GpuContextParams){.instance = device->instance, .adapter = adapter, .rays = rays}, error);
+    if (device->context) device->base.memory = gpu_memory_available(device->context);
     return device->context != nullptr;
 }
 

@@ -93,11 +93,13 @@ static void assert_refused(Bytes bytes, const char *cause) {
     assert_contains(error.message, cause);
 }
 
+enum { AFTER_NODES = sizeof(VoxelSite) + sizeof(uint32_t) }; // In a file without models, before its checksum.
+
 TEST(a_damaged_file_is_refused_with_its_cause) {
     Bytes bytes = small_file();
     uint8_t *data = (uint8_t *)bytes.data;
     assert_refused((Bytes){data, 20}, "ends within its header");
-    assert_refused((Bytes){data, bytes.size - 20}, "ends within its nodes");
+    assert_refused((Bytes){data, bytes.size - AFTER_NODES - 20}, "ends within its nodes");
     assert_refused((Bytes){data, bytes.size + 1}, "goes on after");
     data[bytes.size / 2] ^= 4;
     assert_refused(bytes, "checksum does not match");
@@ -148,7 +150,8 @@ TEST(a_changed_file_with_a_right_checksum_is_refused_or_safe_to_use) {
 TEST(a_node_that_holds_itself_is_refused) {
     Bytes bytes = small_file();
     uint8_t *checksum = (uint8_t *)bytes.data + bytes.size - sizeof(uint64_t);
-    memcpy(checksum - sizeof(Cube), bytes.data + offsetof(FileHeader, root), sizeof(Cube)); // The root's last child.
+    memcpy(checksum - AFTER_NODES - sizeof(Cube), bytes.data + offsetof(FileHeader, root),
+           sizeof(Cube)); // The root's last child.
     memcpy(checksum, &(uint64_t){XXH3_64bits(bytes.data, bytes.size - sizeof(uint64_t))}, sizeof(uint64_t));
     assert_refused(bytes, "of level 14, is not valid");
     bytes_free(&bytes);

@@ -34,8 +34,9 @@ static VoxelHit plain_walk(const Grid *grid, VoxelRay ray, double *margin) {
         cell[axis] += ray.direction[axis] > 0 ? 1 : -1;
         firn_voxel entered = grid_get(grid, cell);
         if (grid_medium(left) >= 0 && grid_medium(entered) != grid_medium(left))
-            return (VoxelHit){true, (float)t, 2 * axis + (ray.direction[axis] < 0), visible(left), visible(entered),
-                              cell, 0};
+            return (VoxelHit){
+                true, (float)t, 2 * axis + (ray.direction[axis] < 0), visible(left), visible(entered), cell, 0,
+                NONE, 0};
     }
     return (VoxelHit){};
 }

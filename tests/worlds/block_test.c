@@ -6,24 +6,25 @@
 #include "worlds/loaded.h"
 
 // The states lie in a row, 16 blocks apart.
-#define LOAD_ROW(...) load_row((const char *[]){__VA_ARGS__, nullptr})
-static uint64_t load_row(const char *const *states) {
+#define LOAD_ROW(...) load_row(FIRN_BLOCKS_MODELS, (const char *[]){__VA_ARGS__, nullptr})
+#define LOAD_CUBES(...) load_row(FIRN_BLOCKS_CUBES, (const char *[]){__VA_ARGS__, nullptr})
+static uint64_t load_row(firn_blocks blocks, const char *const *states) {
     Blob *region = region_new();
     for (int x = 0; states[x]; x++) region_add(region, x, 0, chunk_with(states[x], 0, "full"), AS_ZLIB);
-    return LOAD(blob_save(region, "r.0.0.mca"));
+    return LOAD(blob_save(region, "r.0.0.mca"), .blocks = blocks);
 }
 
 static const char *row_name(int index) { return name_at(16 * index, 0, 0); }
 static const firn_voxel_material *row_material(int index) { return material_at(16 * index, 0, 0); }
 
 TEST(every_block_but_the_three_airs_counts) {
-    assert_int_equal(LOAD_ROW("barrier", "light", "structure_void", "poppy", "cave_air", "void_air", "air"), 4);
+    assert_int_equal(LOAD_ROW("barrier", "light", "structure_void", "moving_piston", "cave_air", "void_air", "air"), 4);
     for (int i = 0; i < 4; i++) assert_true(row_material(i)->invisible);
 }
 
 TEST(a_property_stays_only_where_it_changes_the_look) {
-    LOAD_ROW("oak_stairs waterlogged true", "furnace lit false", "furnace lit true", "campfire lit false");
-    assert_string_equal(row_name(0), "oak_stairs");
+    LOAD_ROW("oak_leaves distance 2", "furnace lit false", "furnace lit true", "campfire lit false");
+    assert_string_equal(row_name(0), "oak_leaves");
     assert_string_equal(row_name(1), "furnace");
     assert_true(row_material(1)->emission[0] == 0);
     assert_true(row_material(2)->emission[0] > 0);
@@ -32,7 +33,7 @@ TEST(a_property_stays_only_where_it_changes_the_look) {
 
 TEST(renamed_blocks_are_one_material) {
     LOAD_ROW("grass", "grass_path", "chain", "flowing_water");
-    const char *const names[] = {"short_grass", "dirt_path", "iron_chain", "water"};
+    const char *const names[] = {"short_grass", "dirt_path", "iron_chain", "water[surface=true]"};
     for (int i = 0; i < 4; i++) assert_string_equal(row_name(i), names[i]);
 }
 
@@ -47,8 +48,9 @@ TEST(what_grows_or_hides_in_water_is_the_same_medium) {
     }
 }
 
-TEST(blocks_have_their_evident_look) {
-    LOAD_ROW("grass_block", "oak_leaves", "red_stained_glass", "gold_block", "glowstone", "torch");
+TEST(plain_cubes_have_their_evident_look) {
+    LOAD_CUBES("grass_block", "oak_leaves", "red_stained_glass", "gold_block", "glowstone", "torch", "poppy");
+    assert_true(row_material(6)->invisible);
     for (int i = 0; i < 2; i++) assert_true(row_material(i)->color[1] > 1.5f * row_material(i)->color[0]);
     assert_true(row_material(2)->attenuation_color[0] > 4 * row_material(2)->attenuation_color[1]);
     assert_true(row_material(3)->metallic > 0.5f);
@@ -69,7 +71,7 @@ TEST(every_numeric_block_has_a_look) {
             BlockState modern;
             bool used = id != 253 && id != 254;
             assert_int_equal(legacy_state(id, data, &modern), used);
-            if (used && !block_look(&modern).known) fail_msg("%u:%u is unknown", id, data);
+            if (used && !block_facts(&modern).name) fail_msg("%u:%u is unknown", id, data);
         }
 }
 
@@ -79,7 +81,7 @@ int main(void) {
         cmocka_unit_test(a_property_stays_only_where_it_changes_the_look),
         cmocka_unit_test(renamed_blocks_are_one_material),
         cmocka_unit_test(what_grows_or_hides_in_water_is_the_same_medium),
-        cmocka_unit_test(blocks_have_their_evident_look),
+        cmocka_unit_test(plain_cubes_have_their_evident_look),
         cmocka_unit_test(unknown_blocks_are_neutral_and_listed_once),
         cmocka_unit_test(every_numeric_block_has_a_look),
     };

@@ -104,7 +104,8 @@ TEST(mcregion_chunks_run_upward_first) {
 
 TEST(numeric_blocks_get_modern_names) {
     assert_int_equal(LOAD(save_alone(numeric_chunk(0))), 5);
-    const char *const names[] = {"granite", "furnace[lit=true]", "id:768", "grass_block", "black_glazed_terracotta"};
+    const char *const names[] = {"granite", "furnace[lit=true]", "id:768", "grass_block",
+                                 "black_glazed_terracotta[facing=south]"};
     for (int x = 0; x < 5; x++) assert_string_equal(name_at(x, 0, 0), names[x]);
 }
 

@@ -26,6 +26,7 @@ const char *load_refusal(const char *path, const firn_load_options *options) {
 }
 
 firn_scene_info loaded_info(void) { return firn_scene_describe(scene); }
+const firn_scene *loaded_scene(void) { return scene; }
 const char *loaded_warnings(void) { return warnings; }
 
 const char *name_at(int32_t x, int32_t y, int32_t z) {

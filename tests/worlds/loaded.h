@@ -12,6 +12,7 @@ uint64_t load_voxels(const char *path, const firn_load_options *options);
 const char *load_refusal(const char *path, const firn_load_options *options);
 
 firn_scene_info loaded_info(void);
+const firn_scene *loaded_scene(void);
 // The warnings of the last load.
 const char *loaded_warnings(void);
 // The material's name without "minecraft:", or "" for empty space.

@@ -73,10 +73,10 @@ void tag_list(Blob *blob, const char *name, int type, size_t count) {
 void tag_packed(Blob *blob, const char *name, const uint16_t *indices, size_t count, int bits, bool spanning) {
     uint64_t words[2048] = {};
     size_t position = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++, position += bits) {
         while (!spanning && position % 64 + bits > 64) position++;
-        for (int bit = 0; bit < bits; bit++, position++)
-            words[position / 64] |= (uint64_t)(indices[i] >> bit & 1) << position % 64;
+        words[position / 64] |= (uint64_t)indices[i] << position % 64;
+        if (position % 64 + bits > 64) words[position / 64 + 1] |= (uint64_t)indices[i] >> (64 - position % 64);
     }
     tag(blob, TAG_LONGS, name);
     put_big(blob, (position + 63) / 64, 4);

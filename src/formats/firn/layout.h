@@ -22,6 +22,10 @@ typedef struct {
     uint32_t level_ends[ROOT_LEVEL]; // The words of nodes up to the end of each level, bricks first.
 } FileHeader;
 
+// After the nodes come the site and a word that is 1 where there are models. Then come the model of each material, and
+// these arrays, each after its length in 64 bits.
+#define FILE_ARRAYS(X) MODEL_PARTS(X) X(Skin, skins)
+
 // Where the node after `word` words starts: on the next page, unless this one has room for the largest.
 static inline uint32_t next_node_start(uint32_t word) {
     uint32_t room = VOXEL_PAGE_WORDS - word % VOXEL_PAGE_WORDS;

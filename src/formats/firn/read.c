@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "formats/firn/layout.h"
+#include "formats/minecraft/minecraft.h"
 
 enum { MOST_MATERIAL_BYTES = MATERIAL_FIXED_BYTES + MOST_NAME_BYTES };
 
@@ -42,6 +43,30 @@ static bool read_nodes(Source *source, uint32_t words, VoxelStore *store, firn_e
     return true;
 }
 
+static bool read_array(Source *source, void *pointer, size_t *count, size_t size, firn_error *error) {
+    uint64_t length;
+    if (!take(source, &length, sizeof length, "its models", error)) return false;
+    if (length > (source->input.size - source->offset) / size)
+        return error_set(error, "the file ends within its models");
+    void *array = memory_allocate(*count = length, size, error);
+    memcpy(pointer, &array, sizeof array);
+    return array && take(source, array, length * size, "its models", error);
+}
+
+// `set` stays NULL where there are none.
+static bool read_models(Source *source, uint32_t materials, VoxelStore *store, ModelSet **set, firn_error *error) {
+    uint32_t present;
+    if (!take(source, &store->site, sizeof store->site, "its site", error) ||
+        !take(source, &present, sizeof present, "its models", error))
+        return false;
+    if (!present) return true;
+#define READ(Element, name) read_array(source, &(*set)->name.at, &(*set)->name.count, sizeof(Element), error) &&
+    return (*set = model_set_create(error)) &&
+           take(source, &(*set)->of_voxel.at[1], materials * sizeof(uint32_t), "its models", error) &&
+           FILE_ARRAYS(READ) true;
+#undef READ
+}
+
 static bool read_checksum(Source *source, firn_error *error) {
     uint64_t expected = XXH3_64bits_digest(&source->checksum), stored;
     if (!take(source, &stored, sizeof stored, "its checksum", error)) return false;
@@ -68,12 +93,13 @@ static bool parse_materials(Bytes bytes, uint32_t count, VoxelMaterials *materia
     return true;
 }
 
-static bool read_store(Source *source, FileHeader *header, VoxelStore *store, firn_error *error) {
+static bool read_store(Source *source, FileHeader *header, VoxelStore *store, ModelSet **models, firn_error *error) {
     uint8_t *materials = nullptr;
     bool ok =
         read_header(source, header, error) && ALLOCATE(materials, header->material_bytes, error) &&
         take(source, materials, header->material_bytes, "its materials", error) &&
-        read_nodes(source, header->level_ends[ROOT_LEVEL - 1], store, error) && read_checksum(source, error) &&
+        read_nodes(source, header->level_ends[ROOT_LEVEL - 1], store, error) &&
+        read_models(source, header->material_count, store, models, error) && read_checksum(source, error) &&
         parse_materials((Bytes){materials, header->material_bytes}, header->material_count, &store->materials, error) &&
         check_nodes(store, header, error);
     free(materials);
@@ -86,9 +112,11 @@ static firn_volume *read_volume(const char *path, firn_error *error) {
     XXH3_64bits_reset(&source.checksum);
     FileHeader header;
     VoxelStore *store = store_create(error);
-    bool ok = store && read_store(&source, &header, store, error);
+    ModelSet *models = nullptr;
+    bool ok = store && read_store(&source, &header, store, &models, error);
     input_close(&source.input);
-    if (ok) return volume_create(store, header.root, error);
+    if (!ok) model_set_free(models);
+    if (ok && (!models || store_set_models(store, models, error))) return volume_create(store, header.root, error);
     store_free(store);
     return nullptr;
 }
@@ -118,7 +146,8 @@ static bool crop_volume(firn_volume *volume, const int32_t crop[static 6], firn_
 
 bool firn_file_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
     firn_volume *volume = read_volume(path, error);
-    bool ok = volume && (!options->cropped || crop_volume(volume, options->crop, error)) &&
+    bool ok = volume && (options->pack_count == 0 || minecraft_restyle(volume, path, options, error)) &&
+              (!options->cropped || crop_volume(volume, options->crop, error)) &&
               firn_scene_add_volume(scene, volume, nullptr, error);
     firn_volume_free(volume);
     return ok;

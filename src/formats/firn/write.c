@@ -6,34 +6,25 @@
 #include "formats/firn/layout.h"
 
 typedef struct {
-    const NamedMaterial *material;
-    firn_voxel number; // In the volume.
-} SortedMaterial;
-
-typedef struct {
     XXH3_state_t checksum;
     FILE *stream;
     const VoxelStore *store;
     FileHeader header;
-    SortedMaterial *materials;
+    firn_voxel *materials;             // In the volume, by the file's less one.
     firn_voxel *numbers;               // In the file, by the volume's.
     Cube *ids;                         // In the file, by node_slot.
     List(Cube) levels[ROOT_LEVEL + 1]; // The nodes, as a depth-first walk first meets them.
 } Writer;
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const SortedMaterial *)a)->material->name, ((const SortedMaterial *)b)->material->name);
-}
-
-static bool number_materials(Writer *writer, firn_error *error) {
-    const VoxelMaterials *table = &writer->store->materials;
-    uint32_t count = writer->header.material_count = table->last;
-    if (!ALLOCATE(writer->materials, count, error) || !ALLOCATE(writer->numbers, count + 1, error)) return false;
-    for (uint32_t i = 0; i < count; i++) writer->materials[i] = (SortedMaterial){table->at[i + 1], i + 1};
-    qsort(writer->materials, count, sizeof *writer->materials, compare_names);
+static bool number_materials(Writer *writer, const firn_volume *volume, firn_error *error) {
+    size_t count;
+    writer->materials = volume_materials_by_name(volume, &count, error);
+    if (!writer->materials || !ALLOCATE(writer->numbers, count + 1, error)) return false;
+    writer->header.material_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        writer->numbers[writer->materials[i].number] = i + 1;
-        writer->header.material_bytes += MATERIAL_FIXED_BYTES + strlen(writer->materials[i].material->name);
+        writer->numbers[writer->materials[i]] = i + 1;
+        writer->header.material_bytes +=
+            MATERIAL_FIXED_BYTES + strlen(firn_volume_material_name(volume, writer->materials[i]));
     }
     return true;
 }
@@ -102,17 +93,33 @@ static uint32_t put_node(Writer *writer, Cube cube, int level) {
     return copy.size;
 }
 
+static void put_models(Writer *writer) {
+    const ModelSet *set = writer->store->models;
+    put(writer, &writer->store->site, sizeof(VoxelSite));
+    put(writer, &(uint32_t){set != nullptr}, sizeof(uint32_t));
+    if (!set) return;
+    for (uint32_t i = 0; i < writer->header.material_count; i++)
+        put(writer, &set->of_voxel.at[writer->materials[i]], sizeof(uint32_t));
+#define PUT(Element, name)                                                                                             \
+    put(writer, &(uint64_t){set->name.count}, sizeof(uint64_t));                                                       \
+    if (set->name.count > 0) put(writer, set->name.at, set->name.count * sizeof(Element));
+    FILE_ARRAYS(PUT)
+#undef PUT
+}
+
 static uint64_t put_file(Writer *writer, FILE *stream) {
     writer->stream = stream;
     XXH3_64bits_reset(&writer->checksum);
     put(writer, &writer->header, sizeof writer->header);
-    for (uint32_t i = 0; i < writer->header.material_count; i++) put_material(writer, writer->materials[i].material);
+    for (uint32_t i = 0; i < writer->header.material_count; i++)
+        put_material(writer, writer->store->materials.at[writer->materials[i]]);
     uint32_t word = 0;
     for (int level = BRICK_LEVEL; level <= ROOT_LEVEL; level++)
         for (size_t i = 0; i < writer->levels[level].count; i++) {
             for (; word != next_node_start(word); word++) put(writer, &(uint32_t){0}, sizeof(uint32_t));
             word += put_node(writer, writer->levels[level].at[i], level);
         }
+    put_models(writer);
     uint64_t checksum = XXH3_64bits_digest(&writer->checksum);
     put(writer, &checksum, sizeof checksum);
     return checksum;
@@ -122,7 +129,7 @@ static uint64_t put_file(Writer *writer, FILE *stream) {
 static bool put_volume(const firn_volume *volume, FILE *stream, uint64_t *checksum, firn_error *error) {
     Writer writer = {.store = volume->store, .header.version = FILE_VERSION};
     memcpy(writer.header.magic, FIRN_FILE_MAGIC, sizeof writer.header.magic);
-    bool ok = number_materials(&writer, error) && number_nodes(&writer, volume->root, error);
+    bool ok = number_materials(&writer, volume, error) && number_nodes(&writer, volume->root, error);
     if (ok) *checksum = put_file(&writer, stream);
     free(writer.materials);
     free(writer.numbers);

@@ -8,8 +8,29 @@ static Bytes take_until(Cursor *cursor, char separator) {
     return taken;
 }
 
-static void add_property(BlockState *state, Bytes key, Bytes value) {
-    if (state->property_count < MOST_PROPERTIES) state->properties[state->property_count++] = (Property){key, value};
+static size_t find_property(const BlockState *state, Bytes key) {
+    size_t i = 0;
+    while (i < state->property_count && !text_equals(state->properties[i].key, key)) i++;
+    return i;
+}
+
+Bytes block_property(const BlockState *state, const char *key) {
+    size_t i = find_property(state, text_bytes(key));
+    return i < state->property_count ? state->properties[i].value : (Bytes){};
+}
+
+void block_set(BlockState *state, Bytes key, Bytes value) {
+    size_t i = find_property(state, key);
+    if (i == MOST_PROPERTIES) return;
+    state->properties[i] = (Property){key, value};
+    state->property_count += i == state->property_count;
+}
+
+void block_set_all(BlockState *state, Bytes properties) {
+    for (Cursor cursor = cursor_over(properties); cursor.left > 0;) {
+        Bytes key = take_until(&cursor, '=');
+        block_set(state, key, take_until(&cursor, ','));
+    }
 }
 
 BlockState block_state_from_text(Bytes text) {
@@ -17,10 +38,7 @@ BlockState block_state_from_text(Bytes text) {
     Bytes vanilla = text_bytes("minecraft:");
     if (text_starts(text, vanilla)) cursor_take(&cursor, vanilla.size, 1);
     BlockState state = {.name = take_until(&cursor, '[')};
-    for (Cursor properties = cursor_over(take_until(&cursor, ']')); properties.left > 0;) {
-        Bytes key = take_until(&properties, '=');
-        add_property(&state, key, take_until(&properties, ','));
-    }
+    block_set_all(&state, take_until(&cursor, ']'));
     return state;
 }
 
@@ -31,6 +49,6 @@ BlockState block_state_from_nbt(Nbt entry) {
              NBT_FIELD("Properties", &properties), NBT_FIELD("properties", &properties));
     BlockState state = block_state_from_text(nbt_contents(name, NBT_STRING));
     for (NbtWalk field = nbt_fields(properties); nbt_next(&field);)
-        add_property(&state, field.name, nbt_contents(field.value, NBT_STRING));
+        block_set(&state, field.name, nbt_contents(field.value, NBT_STRING));
     return state;
 }

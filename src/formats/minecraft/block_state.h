@@ -15,6 +15,15 @@ typedef struct {
     Property properties[MOST_PROPERTIES];
 } BlockState;
 
+// Empty where the state has no such property.
+Bytes block_property(const BlockState *state, const char *key);
+static inline bool block_is(const BlockState *state, const char *key, const char *value) {
+    return text_is(block_property(state, key), value);
+}
+void block_set(BlockState *state, Bytes key, Bytes value);
+// Sets each of "key=value,...".
+void block_set_all(BlockState *state, Bytes properties);
+
 // From "name" or "name[key=value,...]".
 BlockState block_state_from_text(Bytes text);
 // From a palette's entry of any version. Its name is empty if it has none.

@@ -1,6 +1,7 @@
 #include "formats/minecraft/chunk.h"
 
 #include "base/error.h"
+#include "formats/minecraft/biomes.h"
 #include "formats/minecraft/packing.h"
 
 enum { MCREGION_HEIGHT = 128, MCREGION_CELLS = MCREGION_HEIGHT * SECTION_SIDE * SECTION_SIDE };
@@ -21,6 +22,7 @@ bool chunk_from_nbt(Nbt root, Chunk *chunk) {
                                 NBT_FIELD("Sections", &chunk->sections),
                                 NBT_FIELD("Blocks", &chunk->blocks),
                                 NBT_FIELD("Data", &chunk->data),
+                                NBT_FIELD("Biomes", &chunk->biomes),
                                 NBT_FIELD("Level", &level),
                                 {}};
     nbt_pick_all(root, fields);
@@ -66,7 +68,7 @@ static bool put_mcregion(const Chunk *chunk, Cell corner, Palette *palette, firn
 
 typedef struct {
     Nbt y;
-    Nbt palette, words;
+    Nbt palette, words, biomes;
     Nbt blocks, additions, data;
 } Section;
 
@@ -76,12 +78,13 @@ static Section section_from_nbt(Nbt compound) {
     nbt_pick(compound, NBT_FIELD("Y", &section.y), NBT_FIELD("block_states", &states),
              NBT_FIELD("Palette", &section.palette), NBT_FIELD("BlockStates", &section.words),
              NBT_FIELD("Blocks", &section.blocks), NBT_FIELD("Add", &section.additions),
-             NBT_FIELD("Data", &section.data));
+             NBT_FIELD("Data", &section.data), NBT_FIELD("biomes", &section.biomes));
     nbt_pick(states, NBT_FIELD("palette", &section.palette), NBT_FIELD("data", &section.words));
     return section;
 }
 
-static bool put_section(const Section *section, Cell corner, Palette *palette, firn_error *error) {
+// Sets `filled` if the section holds blocks.
+static bool put_section(const Section *section, Cell corner, Palette *palette, bool *filled, firn_error *error) {
     if (!canvas_check_range(corner, SECTION_SIDE, error)) return false;
     if (!canvas_reaches(palette->canvas, corner, SECTION_SIDE)) return true;
     firn_voxel cells[SECTION_CELLS];
@@ -90,6 +93,7 @@ static bool put_section(const Section *section, Cell corner, Palette *palette, f
         if (!palette_read(palette, section->palette, error)) return false;
         if (palette->count == 0 && words.size == 0) return true;
         if (palette->count == 1) {
+            *filled = palette->voxels[0] != 0;
             canvas_put_uniform(palette->canvas, corner, palette->voxels[0]);
             return true;
         }
@@ -102,6 +106,7 @@ static bool put_section(const Section *section, Cell corner, Palette *palette, f
     } else { // It holds only light.
         return section->words.type == NBT_ABSENT || error_set(error, "it has blocks but no palette");
     }
+    *filled = true;
     canvas_put(palette->canvas, corner, cells);
     return true;
 }
@@ -109,13 +114,25 @@ static bool put_section(const Section *section, Cell corner, Palette *palette, f
 bool chunk_put(const Chunk *chunk, Palette *palette, firn_error *error) {
     Cell corner = SECTION_SIDE * (Cell){chunk->x, 0, chunk->z};
     if (!canvas_check_range(corner, SECTION_SIDE, error)) return false;
-    if (chunk->sections.type != NBT_LIST && chunk->blocks.type != NBT_ABSENT)
-        return put_mcregion(chunk, corner, palette, error);
+    SurveyedChunk surveyed = {.x = chunk->x, .z = chunk->z};
+    if (chunk->sections.type != NBT_LIST && chunk->blocks.type != NBT_ABSENT) {
+        surveyed.sections = MCREGION_HEIGHT / SECTION_SIDE;
+        if (!put_mcregion(chunk, corner, palette, error)) return false;
+    }
+    Nbt biomes = chunk->biomes; // From 1.18, those of the highest section with blocks stand for the column.
+    int32_t highest = INT32_MIN;
     for (NbtWalk element = nbt_elements(chunk->sections); nbt_next(&element);) {
         Section section = section_from_nbt(element.value);
         int32_t y = (int32_t)nbt_integer(section.y, 0);
         corner.y = (int64_t)y * SECTION_SIDE;
-        if (!put_section(&section, corner, palette, error)) return error_prefix(error, "section %d", y);
+        bool filled = false;
+        if (!put_section(&section, corner, palette, &filled, error)) return error_prefix(error, "section %d", y);
+        surveyed.sections += filled;
+        if (!filled || y < highest || section.biomes.type == NBT_ABSENT) continue;
+        highest = y;
+        biomes = section.biomes;
     }
-    return true;
+    if (surveyed.sections == 0) return true;
+    biomes_read(biomes, surveyed.biomes);
+    return survey_add(&palette->import->survey, &surveyed, error);
 }

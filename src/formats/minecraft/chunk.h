@@ -8,6 +8,7 @@ typedef struct {
     int32_t x, z; // Where it says that it is, in chunks.
     bool finished;
     Nbt sections;
+    Nbt biomes;       // Before 1.18.
     Nbt blocks, data; // McRegion has these in place of sections.
 } Chunk;
 

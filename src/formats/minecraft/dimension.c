@@ -8,8 +8,6 @@ const char BEDROCK_MESSAGE[] =
     "this is from Minecraft's Bedrock Edition, and firn reads only the Java Edition's files: "
     "convert it first, for example with Chunker";
 
-enum { DIMENSION_SIZE = 256 };
-
 // A folder with region files in it.
 typedef struct {
     const char *file; // The first of them.
@@ -21,7 +19,7 @@ typedef struct {
 
 typedef List(Place) Places;
 
-static const char *short_name(const char *dimension) {
+const char *dimension_short_name(const char *dimension) {
     if (strncmp(dimension, "minecraft:", strlen("minecraft:")) == 0) dimension += strlen("minecraft:");
     if (strcmp(dimension, "the_nether") == 0 || strcmp(dimension, "DIM-1") == 0) return "nether";
     if (strcmp(dimension, "the_end") == 0 || strcmp(dimension, "DIM1") == 0) return "end";
@@ -50,7 +48,7 @@ static bool place_of(const char *file, Place *place) {
     const char *name = pop_part(path, &length);
     if (strncmp(name, "DIM", 3) == 0 && name[3] && strchr("-0123456789", name[3])) {
         place->world_length = length;
-        snprintf(place->dimension, DIMENSION_SIZE, "%s", short_name(name));
+        snprintf(place->dimension, DIMENSION_SIZE, "%s", dimension_short_name(name));
         return true;
     }
     for (int name_end = place->world_length - 1; length > 0;) { // The name may have slashes of its own.
@@ -60,7 +58,7 @@ static bool place_of(const char *file, Place *place) {
         if (parent < 0 || strncmp(file + parent, "dimensions/", length - parent) != 0) continue;
         char full[DIMENSION_SIZE];
         snprintf(full, sizeof full, "%s:%.*s", space, name_end - name_start, file + name_start);
-        snprintf(place->dimension, DIMENSION_SIZE, "%s", short_name(full));
+        snprintf(place->dimension, DIMENSION_SIZE, "%s", dimension_short_name(full));
         place->world_length = parent;
         break;
     }
@@ -121,7 +119,7 @@ static bool list_dimensions(const Places *places, const char *wanted, firn_error
 }
 
 static const Place *choose_place(const Places *places, const char *path, const char *wanted, firn_error *error) {
-    const Place *chosen = best_place(places, wanted ? short_name(wanted) : "overworld");
+    const Place *chosen = best_place(places, wanted ? dimension_short_name(wanted) : "overworld");
     if (!chosen && wanted) {
         list_dimensions(places, wanted, error);
         return nullptr;
@@ -138,11 +136,15 @@ static const Place *choose_place(const Places *places, const char *path, const c
 }
 
 bool dimension_regions(const Store *store, const char *path, const char *dimension, RegionNames *regions,
-                       firn_error *error) {
+                       Dimension *chosen, firn_error *error) {
     Places places = {};
     bool ok = find_places(store, &places, error) && (places.count > 0 || explain_absence(store, error));
     const Place *place = ok ? choose_place(&places, path, dimension, error) : nullptr;
     ok = place != nullptr;
+    if (ok) {
+        snprintf(chosen->name, sizeof chosen->name, "%s", place->dimension);
+        snprintf(chosen->world, sizeof chosen->world, "%.*s", place->world_length, place->file);
+    }
     for (size_t i = 0; ok && i < store->entries.count; i++) {
         const char *file = store->entries.at[i].name;
         bool repeated = i > 0 && strcmp(file, store->entries.at[i - 1].name) == 0;

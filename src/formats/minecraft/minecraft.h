@@ -3,5 +3,9 @@
 
 #include "firn.h"
 
+// Gives a volume that was read from Minecraft's files, and saved, the looks of other packs.
+[[nodiscard]] bool minecraft_restyle(firn_volume *volume, const char *path, const firn_load_options *options,
+                                     firn_error *error);
+
 [[nodiscard]] bool minecraft_read(firn_scene *scene, const char *path, const firn_load_options *options,
                                   firn_error *error);

@@ -67,8 +67,12 @@ static inline bool text_starts(Bytes text, Bytes start) {
     return text.size >= start.size && (start.size == 0 || memcmp(text.data, start.data, start.size) == 0);
 }
 
-static inline bool text_is(Bytes text, const char *other) {
-    return text.size == strlen(other) && text_starts(text, text_bytes(other));
+static inline bool text_equals(Bytes a, Bytes b) { return a.size == b.size && text_starts(a, b); }
+static inline bool text_is(Bytes text, const char *other) { return text_equals(text, text_bytes(other)); }
+
+static inline bool text_ends(Bytes text, const char *end) {
+    size_t size = strlen(end);
+    return text.size >= size && text_is((Bytes){text.data + text.size - size, size}, end);
 }
 
 // The arguments for "%.*s".

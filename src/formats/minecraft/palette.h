@@ -1,20 +1,21 @@
 // From the blocks that files name to the materials of a canvas. The three kinds of air are voxel 0.
 #pragma once
 
-#include "formats/canvas.h"
+#include "formats/minecraft/import.h"
 #include "formats/minecraft/legacy_blocks.h"
 
-enum { MOST_PALETTE_ENTRIES = 1 << 16, REMEMBERED_ENTRIES = 1 << 13 };
+enum { MOST_PALETTE_ENTRIES = 1 << 16, REMEMBERED_ENTRIES = 1 << 15, REMEMBERED_WAYS = 4 };
 
 // One thread's memory of the entries that it has met: a world repeats a few thousand, millions of times. Zero it,
-// then set `canvas`.
+// then set `import` and `canvas`.
 typedef struct {
+    Import *import;
     Canvas *canvas;
     bool old_names; // Names are those of 1.12, where "grass" is a grass block.
     struct {
         uint64_t hash; // Of the entry's bytes.
         firn_voxel voxel;
-    } remembered[REMEMBERED_ENTRIES];
+    } remembered[REMEMBERED_ENTRIES + REMEMBERED_WAYS];
     firn_voxel legacy[LEGACY_IDS * LEGACY_DATA_VALUES]; // 0 until first needed.
 
     size_t count; // The list last read.
@@ -31,6 +32,3 @@ static inline firn_voxel palette_legacy_voxel(Palette *palette, unsigned id, uns
 
 // Reads a list of block states into `voxels`.
 [[nodiscard]] bool palette_read(Palette *palette, Nbt list, firn_error *error);
-
-// One warning that lists the materials of a volume that are no vanilla blocks.
-[[nodiscard]] bool warn_of_unknown_blocks(const char *path, const firn_volume *volume, firn_error *error);

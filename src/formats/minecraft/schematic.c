@@ -35,7 +35,7 @@ static bool put_tree(Nbt root, Palette *palette, firn_error *error) {
     return error_set(error, "this NBT file holds no blocks: it is no schematic, structure or chunk");
 }
 
-bool schematic_paint(Canvas *canvas, const void *bytes, firn_error *error) {
+bool schematic_read(Import *import, const void *bytes, firn_error *error) {
     Bytes file = *(const Bytes *)bytes, plain;
     uint8_t first = file.size > 0 ? file.data[0] : 0;
     Compression compression = first == GZIP_FIRST_BYTE   ? COMPRESSION_GZIP
@@ -47,7 +47,8 @@ bool schematic_paint(Canvas *canvas, const void *bytes, firn_error *error) {
     bool ok = decompress(&decompressor, compression, file, MOST_SCHEMATIC_BYTES, &plain, error) &&
               nbt_parse(plain, &root, error) && ALLOCATE(palette, 1, error);
     if (ok) {
-        palette->canvas = canvas;
+        palette->import = import;
+        palette->canvas = import->canvas;
         ok = put_tree(root, palette, error);
     }
     free(palette);

@@ -15,5 +15,5 @@ enum { MOST_SCHEMATIC_SIDE = UINT16_MAX };
 // Whether a DataVersion is from before 1.13 gave blocks their modern names.
 bool has_old_names(Nbt data_version);
 
-// The CanvasPainter of a file's Bytes, compressed or not. Its tags tell which format it is.
-[[nodiscard]] bool schematic_paint(Canvas *canvas, const void *bytes, firn_error *error);
+// The ImportReader of a file's Bytes, compressed or not. Its tags tell which format it is.
+[[nodiscard]] bool schematic_read(Import *import, const void *bytes, firn_error *error);

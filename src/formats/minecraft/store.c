@@ -116,7 +116,7 @@ static bool open_on_disk(const Store *store, const char *name, StoredFile *file,
         allowed = allowed || lies_in(resolved, store->options->assets[i]);
     if (!allowed) {
         path_folder(resolved, path);
-        return error_set(error, "it is a link that leaves the world's folder; --assets %s would allow it", path);
+        return error_set(error, "it is a link that leaves its folder; --assets %s would allow it", path);
     }
     file->on_disk = input_open(&file->input, resolved, error);
     file->size = file->input.size;
@@ -144,9 +144,20 @@ static bool read_member(zip_t *archive, uint64_t index, zip_stat_t *status, Buff
     return ok || error_set(error, "the archive is damaged here");
 }
 
+static const StoreEntry *find_entry(const Store *store, const char *name) {
+    if (store->entries.count == 0) return nullptr;
+    return bsearch(&(StoreEntry){.name = (char *)name}, store->entries.at, store->entries.count, sizeof(StoreEntry),
+                   compare_entries);
+}
+
+bool store_has(const Store *store, const char *name) {
+    char path[PATH_SIZE];
+    if (store->archive) return find_entry(store, name) != nullptr;
+    return path_join(store->folder, name, path) && path_kind(path) == PATH_FILE;
+}
+
 static bool open_in_archive(Store *store, const char *name, StoredFile *file, firn_error *error) {
-    const StoreEntry *entry = bsearch(&(StoreEntry){.name = (char *)name}, store->entries.at, store->entries.count,
-                                      sizeof *entry, compare_entries);
+    const StoreEntry *entry = find_entry(store, name);
     if (!entry) return error_set(error, "the file is missing");
     zip_stat_t status;
     mtx_lock(&store->archive_lock);

@@ -28,6 +28,8 @@ typedef struct {
 [[nodiscard]] bool store_list_folder(Store *store, firn_error *error);
 void store_close(Store *store);
 
+bool store_has(const Store *store, const char *name);
+
 // On disk it is read in pieces; from an archive it is unpacked whole.
 typedef struct {
     uint64_t size;

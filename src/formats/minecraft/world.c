@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const World *world;
+    Import *import;
     Canvas *canvas;
     Worker *workers; // One a thread.
     atomic_size_t chunks_read;
@@ -50,6 +51,7 @@ static bool read_chunk(Load *load, const Region *region, int slot, firn_error *e
     if (region->name.placed && !reaches_chunks(load->canvas, x, z, 1)) return true;
 
     Worker *worker = &load->workers[omp_get_thread_num()];
+    worker->palette.import = load->import;
     worker->palette.canvas = load->canvas;
     Bytes bytes;
     Nbt root;
@@ -96,8 +98,9 @@ static bool report(const Load *load, firn_error *error) {
     return true;
 }
 
-bool world_paint(Canvas *canvas, const void *world, firn_error *error) {
-    Load load = {.world = world, .canvas = canvas};
+bool world_read(Import *import, const void *world, firn_error *error) {
+    Canvas *canvas = import->canvas;
+    Load load = {.world = world, .import = import, .canvas = canvas};
     int threads = omp_get_max_threads();
     if (!ALLOCATE(load.workers, threads, error)) return false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)

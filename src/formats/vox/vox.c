@@ -12,7 +12,7 @@ enum { MODEL_SIDE = 256 }; // A voxel's coordinates are bytes.
 typedef struct {
     VoxFile file;
     VoxInstances instances;
-} Frame;
+} Moment;
 
 // The most sections that a model can touch, however it is placed. Its stated size is not to be trusted for that.
 static uint64_t model_sections(const VoxModel *model) {
@@ -25,7 +25,7 @@ static uint64_t model_sections(const VoxModel *model) {
     return sections < voxels ? sections : voxels;
 }
 
-static bool check_limits(const Frame *frame, firn_error *error) {
+static bool check_limits(const Moment *frame, firn_error *error) {
     uint64_t *reach, voxels = 0, sections = 0;
     if (!ALLOCATE(reach, frame->file.models.count, error)) return false;
     for (size_t i = 0; i < frame->file.models.count; i++) reach[i] = model_sections(&frame->file.models.at[i]);
@@ -48,7 +48,7 @@ static firn_voxel add_material(Canvas *canvas, const VoxFile *file, unsigned col
 }
 
 static bool paint(Canvas *canvas, const void *context, firn_error *error) {
-    const Frame *frame = context;
+    const Moment *frame = context;
     firn_voxel voxels[VOX_COLORS] = {};
     for (size_t i = 0; i < frame->instances.count && !canvas->failed; i++) {
         const VoxInstance *instance = &frame->instances.at[i];
@@ -67,7 +67,7 @@ static bool paint(Canvas *canvas, const void *context, firn_error *error) {
 
 bool vox_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
     Bytes bytes;
-    Frame frame = {};
+    Moment frame = {};
     bool ok = file_read(path, &bytes, error) && vox_file_parse(bytes, &frame.file, error) &&
               vox_instances(&frame.file, options->frame, &frame.instances, error) && check_limits(&frame, error) &&
               canvas_paint(scene, path, options, paint, &frame, error);

@@ -161,7 +161,7 @@ KERNEL Shadow gbuffer_step(INOUT(Path, path), Hit hit, uvec2 pixel) {
     bool from_front = dot(surface.normal, view) > 0.0f;
     surface = surface_among(surface, material, from_front, path[0].medium);
     path_cross_medium(path, surface, material, from_front, hit.t);
-    tally[0].radiance += path[0].throughput * surface_emission(surface, material, view);
+    tally[0].radiance += path[0].throughput * surface_emission(surface, material, view) * path_glare(path[0], material);
 
     Randoms u = sampler_draw(sampler_for(pixel, realtime.frame), path[0].bounces);
     Look look = look_decided(surface_look(surface, material, from_front), u.x.z);

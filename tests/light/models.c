@@ -1,0 +1,116 @@
+// Minecraft's blocks with their models, on every rig.
+#include "blocks/diorama.h"
+#include "light/floor.h"
+
+static const uint32_t WHITE = 0xffffffff;
+
+static firn_scene *scene_of(const char *path, const char *pack) {
+    firn_scene *scene = rigs_scene();
+    firn_error error;
+    assert_ok(
+        firn_scene_add_file(scene, path, &(firn_load_options){.packs = {pack}, .pack_count = pack != nullptr}, &error),
+        error);
+    return scene;
+}
+
+static const char *white_pack(void) {
+    const char *pack = pack_begin();
+    pack_png("minecraft/textures/block/stone.png", 1, 1, &WHITE);
+    return pack;
+}
+
+#define ASLANT "--size 16x16 --eye 4,4,6 --target 1.5,0.5,0.5 --fov 35"
+
+TEST(stairs_and_slabs_look_as_their_boxes_do) {
+    firn_scene *blocks = scene_of(
+        DIORAMA({"stone_stairs[facing=west]"}, {"stone_slab", {1}}, {"stone_slab[type=top]", {2}}), white_pack());
+    firn_scene *boxes = rigs_scene();
+    add_box(boxes, matte(grey(1)), xyz(0, 0, 0), xyz(2, 0.5, 1));
+    add_box(boxes, matte(grey(1)), xyz(0, 0.5, 0), xyz(0.5, 1, 1));
+    add_box(boxes, matte(grey(1)), xyz(2, 0.5, 0), xyz(3, 1, 1));
+    add_sun(blocks, xyz(-1, 3, 2), grey(3));
+    add_sun(boxes, xyz(-1, 3, 2), grey(3));
+    assert_alike(RENDER(blocks, ASLANT), RENDER(boxes, ASLANT), 4, 0.02);
+    if (rigs_options().tracer != FIRN_TRACER_BVH || rigs_options().schedule != FIRN_SCHEDULE_WAVEFRONT) return;
+    const firn_image *expected = RENDER(boxes, ASLANT);
+    rigs_specialise(); // A lone volume is then walked a step at a time.
+    assert_alike(RENDER(blocks, ASLANT), expected, 4, 0.02);
+}
+
+// A ray that met the face that it had just left, or slipped into a box, would lose its light.
+TEST(white_shapes_turned_or_not_vanish_in_a_furnace) {
+    const char *pack = white_pack();
+    pack_png("minecraft/textures/block/poppy.png", 2, 2, (uint32_t[]){WHITE, 0, WHITE, WHITE});
+    pack_png("minecraft/textures/block/oak_planks.png", 1, 1, &WHITE);
+    firn_scene *scene = scene_of(DIORAMA({"stone", {}, {2}}, {"poppy", {0, 1}}, {"oak_sign[rotation=3]", {1, 1}},
+                                         {"oak_fence[west=true]", {2, 1}}),
+                                 pack);
+    assert_flat(RENDER(scene, ASLANT " --env 1,1,1 --bounces 200 --spp 64"), grey(1), 0.02);
+}
+
+// There are enough of the fires to be one cluster, and the others are lights one by one.
+TEST(glowing_shapes_light_alike_whether_sampled_or_not) {
+    firn_scene *scene =
+        scene_of(DIORAMA({"stone", {}, {9, 0, 9}}, {"fire", {0, 1, 0}, {6, 1, 1}}, {"lava[level=2]", {2, 1, 7}},
+                         {"lantern[hanging=true]", {6, 2, 5}}, {"furnace[lit=true,facing=east]", {1, 1, 5}}),
+                 white_pack());
+    const char *view = "--size 8x8 --eye 4.5,9,5 --target 4.5,0,5 --up 0,0,-1 --ortho 3 --bounces 1";
+    const firn_image *sampled = RENDER(scene, "%s --spp 256", view);
+    rigs_adjust(without_light_sampling);
+    assert_color(picture_mean(sampled), picture_mean(RENDER(scene, "%s --spp 4096", view)), 0.03);
+}
+
+// Each torch is a thousandth of the sky over the floor, which bounces alone would hardly find.
+TEST(a_floor_among_thousands_of_torches_is_clean_at_few_samples) {
+    rigs_only("@(cpu|bvh-wavefront)");
+    firn_scene *scene = scene_of(DIORAMA({"stone", {}, {63, 0, 63}}, {"torch", {0, 6, 0}, {63, 6, 63}}), white_pack());
+    const firn_image *image =
+        RENDER(scene, "--eye 32,3,32 --target 32,0,32 --up 0,0,-1 --ortho 4 --bounces 1 --spp 256");
+    assert_true(picture_mean(image).x > 0.1);
+    assert_flat(image, picture_mean(image), 0.25);
+}
+
+TEST(a_lamp_is_seen_in_its_colours_unless_its_glare_is_asked_for) {
+    firn_scene *scene = scene_of(DIORAMA({"sea_lantern"}), nullptr);
+    const char *view = "--eye 0.5,3,0.5 --target 0.5,0,0.5 --up 0,0,-1 --ortho 1";
+    double glaring = picture_mean(RENDER(scene, "%s --glare on", view)).y,
+           seen = picture_mean(RENDER(scene, "%s", view)).y;
+    assert_near(glaring, 3.3, 0.4); // Light level 15 is a radiance of 4, and its glow has 0.83 of white's luminance.
+    assert_true(seen > 0.5 && seen < 1.4);
+}
+
+TEST(sunlight_reaches_the_floor_under_water_and_glass_without_noise) {
+    firn_scene *scene =
+        scene_of(DIORAMA({"stone", {}, {8, 0, 8}}, {"water", {0, 1, 0}, {8, 2, 8}}, {"glass", {0, 4, 0}, {8, 5, 8}}),
+                 white_pack());
+    add_sun(scene, xyz(0, 1, 0), grey(M_PI));
+    const firn_image *image =
+        RENDER(scene, "--eye 4.5,1.001,4.5 --target 4.5,0,4.5 --up 0,0,-1 --ortho 0.5 --bounces 1 --spp 1");
+    // Six blocks of water leave 7cc4ec of white light. It is 1.89 deep, and reflects 2%; the glass reflects 2.8%,
+    // once.
+    dvec3 left = {0.2016, 0.5520, 0.8388};
+    for (int i = 0; i < 3; i++) left[i] = pow(left[i], 1.89 / 6) * 0.98 * 0.972;
+    assert_flat(image, left, 0.01);
+}
+
+TEST(voxels_too_large_for_a_gpu_are_drawn_on_the_cpu_with_a_warning) {
+    rigs_only("!(cpu)");
+    firn_scene *scene = scene_of(DIORAMA({"stone"}), white_pack());
+    uint64_t memory = rigs_device()->memory;
+    rigs_device()->memory = 1024;
+    const char *warnings = capture_warnings();
+    const firn_image *image = RENDER(scene, "--eye 0.5,3,0.5 --target 0.5,0,0.5 --up 0,0,-1 --ortho 0.5 --env 1,1,1");
+    rigs_device()->memory = memory;
+    assert_contains(warnings, "rendering on the CPU, because the voxels take");
+    capture_warnings();
+    assert_string_equal(firn_image_stats(image).tracer, "embree");
+    assert_flat(image, grey(1), 0.01);
+}
+
+SUITE(MODEL_TESTS, RIG_TEST(stairs_and_slabs_look_as_their_boxes_do),
+      RIG_TEST(white_shapes_turned_or_not_vanish_in_a_furnace),
+      RIG_TEST(glowing_shapes_light_alike_whether_sampled_or_not),
+      RIG_TEST(a_floor_among_thousands_of_torches_is_clean_at_few_samples),
+      RIG_TEST(a_lamp_is_seen_in_its_colours_unless_its_glare_is_asked_for),
+      RIG_TEST(sunlight_reaches_the_floor_under_water_and_glass_without_noise),
+      RIG_TEST(voxels_too_large_for_a_gpu_are_drawn_on_the_cpu_with_a_warning));
