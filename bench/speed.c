@@ -55,7 +55,7 @@ static bool time_paths(Bench *bench, const Shot *shot, double *rate) {
     if (!sample_for(bench, shot, warming, &spp, &seconds) || !sample_for(bench, shot, goal, &spp, &seconds))
         return false;
     *rate = 1e-6 * spp * shot->view.width * shot->view.height / seconds;
-    printf(" %8.2f M samples/s %7.1f M rays/s ", *rate, 1e-6 * (double)shot->stage->rays / seconds);
+    printf(" %8.2f M samples/s %7.2f M rays/s ", *rate, 1e-6 * (double)shot->stage->rays / seconds);
     print_passes(shot->stage, spp, "sample");
     return true;
 }

@@ -1,6 +1,7 @@
-// trace_closest and trace_shadow on Embree, for workers.c.
+// Rays on Embree, one at a time or many, for workers.c.
 #pragma once
 
+#include "cpu/embree_packet.h"
 #include "cpu/embree_scene.h"
 #include "kernel/bvh_walk.h"
 
@@ -11,49 +12,52 @@ static thread_local struct {
 } tracing;
 
 typedef struct {
-    struct RTCRayQueryContext context; // First, so that a callback finds the rest.
     Ray ray;
-    Hit shape; // The last hit on a sphere or a volume.
-    uint shadow;
+    Hit hit;     // The answer. Until then, the last hit on a sphere or a volume.
+    uint shadow; // The answer for a shadow ray.
 } Query;
 
-// Embree's bounds on what it may be given.
-static inline bool is_traceable(Ray ray) { return max3(abs(ray.origin)) < 1e18f && ray.t_min <= ray.t_max; }
+static inline Query query_for(Ray ray) { return (Query){ray, hit_none(ray.t_max), SHADOW_OPEN}; }
 
-static inline struct RTCRay embree_ray(Ray ray) {
-    return (struct RTCRay){ray.origin.x,
-                           ray.origin.y,
-                           ray.origin.z,
-                           ray.t_min,
-                           ray.direction.x,
-                           ray.direction.y,
-                           ray.direction.z,
-                           0,
-                           ray.t_max,
-                           NONE,
-                           0,
-                           0};
+typedef struct {
+    struct RTCRayQueryContext embree; // First, so that a callback finds the rest.
+    Query *queries;                   // By a ray's id.
+} Context;
+
+static inline Context context_for(Query *queries) {
+    Context context = {.queries = queries};
+    rtcInitRayQueryContext(&context.embree);
+    return context;
 }
 
-// Rays go one at a time, so each array of the arguments holds one plain struct.
-static void filter_hit(const struct RTCFilterFunctionNArguments *arguments) {
-    const Query *query = (const Query *)arguments->context;
-    const struct RTCRay *ray = (const struct RTCRay *)arguments->ray;
-    const struct RTCHit *hit = (const struct RTCHit *)arguments->hit;
-    EmbreePlace place = embree_place(tracing.packed, hit);
+static inline Query *query_at(struct RTCRayQueryContext *context, void *rays, uint count, uint i) {
+    return &((Context *)context)->queries[RAY_AT(rays, count, id, i)];
+}
+
+static inline bool candidate_counts(const struct RTCFilterFunctionNArguments *given, uint i, uint flags[static 1]) {
+    Ray ray = query_at(given->context, given->ray, given->N, i)->ray;
+    struct RTCHit hit = packet_hit(given->hit, given->N, i);
+    EmbreePlace place = embree_place(tracing.packed, &hit);
     Geometry geometry = world.geometries.at[place.geometry];
-    bool from_behind = ray->dir_x * hit->Ng_x + ray->dir_y * hit->Ng_y + ray->dir_z * hit->Ng_z > 0;
-    if (!triangle_counts(geometry.flags, query->ray.culls && from_behind, place.instance,
-                         geometry.first_triangle + hit->primID, vec2(hit->u, hit->v), query->ray.seed))
-        arguments->valid[0] = 0;
+    flags[0] = geometry.flags;
+    bool culled = ray.culls && dot(packet_direction(given->ray, given->N, i), vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z)) > 0;
+    return triangle_counts(geometry.flags, culled, place.instance, geometry.first_triangle + hit.primID,
+                           vec2(hit.u, hit.v), ray.seed);
 }
 
-static void filter_shadow(const struct RTCFilterFunctionNArguments *arguments) {
-    filter_hit(arguments);
-    uint geometry = embree_place(tracing.packed, (const struct RTCHit *)arguments->hit).geometry;
-    if (!arguments->valid[0] || !has(world.geometries.at[geometry].flags, MATERIAL_CLEAR)) return;
-    ((Query *)arguments->context)->shadow = SHADOW_GLAZED;
-    arguments->valid[0] = 0;
+static void filter_hits(const struct RTCFilterFunctionNArguments *given) {
+    uint flags;
+    for (uint i = 0; i < given->N; i++)
+        if (given->valid[i] && !candidate_counts(given, i, &flags)) given->valid[i] = 0;
+}
+
+static void filter_shadows(const struct RTCFilterFunctionNArguments *given) {
+    for (uint i = 0, flags; i < given->N; i++) {
+        if (!given->valid[i]) continue;
+        bool counts = candidate_counts(given, i, &flags), clear = has(flags, MATERIAL_CLEAR);
+        if (counts && clear) query_at(given->context, given->ray, given->N, i)->shadow = SHADOW_GLAZED;
+        if (!counts || clear) given->valid[i] = 0;
+    }
 }
 
 static inline Hit query_shape(const Query *query, uint shape, float t_max) {
@@ -63,56 +67,106 @@ static inline Hit query_shape(const Query *query, uint shape, float t_max) {
     return shape_hit(instance, local);
 }
 
-static void intersect_shape(const struct RTCIntersectFunctionNArguments *arguments) {
-    Query *query = (Query *)arguments->context;
-    struct RTCRayHit *found = (struct RTCRayHit *)arguments->rayhit;
-    Hit hit = query_shape(query, arguments->primID, found->ray.tfar);
-    if (hit.instance == NONE) return;
-    query->shape = hit;
-    found->ray.tfar = hit.t;
-    found->hit.geomID = RTC_INVALID_GEOMETRY_ID;
+static void intersect_shape(const struct RTCIntersectFunctionNArguments *given) {
+    void *rays = given->rayhit;
+    for (uint i = 0; i < given->N; i++) {
+        if (!given->valid[i]) continue;
+        Query *query = query_at(given->context, rays, given->N, i);
+        Hit hit = query_shape(query, given->primID, RAY_AT(rays, given->N, tfar, i));
+        if (hit.instance == NONE) continue;
+        query->hit = hit;
+        RAY_AT(rays, given->N, tfar, i) = hit.t;
+        HIT_AT(packet_hits(given->rayhit, given->N), given->N, geomID, i) = RTC_INVALID_GEOMETRY_ID;
+    }
 }
 
-static void occlude_shape(const struct RTCOccludedFunctionNArguments *arguments) {
-    Query *query = (Query *)arguments->context;
-    Hit hit = query_shape(query, arguments->primID, query->ray.t_max);
-    if (hit.instance == NONE) return;
-    query->shadow = shape_shadow(hit);
-    if (query->shadow == SHADOW_BLOCKED) ((struct RTCRay *)arguments->ray)->tfar = -INFINITY;
+static void occlude_shape(const struct RTCOccludedFunctionNArguments *given) {
+    for (uint i = 0; i < given->N; i++) {
+        if (!given->valid[i]) continue;
+        Query *query = query_at(given->context, given->ray, given->N, i);
+        Hit hit = query_shape(query, given->primID, query->ray.t_max);
+        if (hit.instance == NONE) continue;
+        query->shadow = shape_shadow(hit);
+        if (query->shadow == SHADOW_BLOCKED) RAY_AT(given->ray, given->N, tfar, i) = -INFINITY;
+    }
 }
 
-static inline Query query_for(Ray ray) {
-    Query query = {.ray = ray, .shape = hit_none(ray.t_max), .shadow = SHADOW_OPEN};
-    rtcInitRayQueryContext(&query.context);
-    return query;
+// Embree traces a packet faster than its rays one by one, however far they part, unless most of it is empty. Its
+// mode for coherent packets is not watertight.
+enum { PACKET_RAYS = 16, LEAST_PACKET_RAYS = 4 };
+
+// Fills a packet of `width`. Those beyond Embree's bounds on what it may be given are not valid.
+static inline void packet_fill(void *rays, int *valid, uint width, const Query *queries, uint count) {
+    for (uint i = 0; i < width; i++) {
+        Ray ray = queries[min(i, count - 1)].ray;
+        valid[i] = -(i < count && max3(abs(ray.origin)) < 1e18f && ray.t_min <= ray.t_max);
+        packet_set_ray(rays, width, i, ray);
+    }
+}
+
+static inline void packet_closest(Query *queries, uint count, uint width) {
+    Context context = context_for(queries);
+    struct RTCIntersectArguments arguments = {.feature_mask = RTC_FEATURE_FLAG_ALL,
+                                              .context = &context.embree,
+                                              .filter = filter_hits,
+                                              .intersect = intersect_shape};
+    struct RTCRayHit16 packet;
+    void *rays = &packet, *hits = packet_hits(&packet, width);
+    alignas(64) int valid[PACKET_RAYS];
+    packet_fill(rays, valid, width, queries, count);
+    for (uint i = 0; i < width; i++) HIT_AT(hits, width, geomID, i) = RTC_INVALID_GEOMETRY_ID;
+    for (uint i = 0; i < count; i++)
+        if (queries[i].ray.culls && tracing.packed->culls) arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    if (width > 1) rtcIntersect16(valid, tracing.scene, &packet, &arguments);
+    if (width == 1 && valid[0]) rtcIntersect1(tracing.scene, (struct RTCRayHit *)&packet, &arguments);
+
+    for (uint i = 0; i < count; i++) {
+        struct RTCHit hit = packet_hit(hits, width, i);
+        if (hit.geomID == RTC_INVALID_GEOMETRY_ID) continue;
+        EmbreePlace place = embree_place(tracing.packed, &hit);
+        queries[i].hit = hit_make(place.instance, world.geometries.at[place.geometry].first_triangle + hit.primID,
+                                  vec3(hit.u, hit.v, 0), RAY_AT(rays, width, tfar, i));
+    }
+}
+
+static inline void packet_shadows(Query *queries, uint count, uint width) {
+    Context context = context_for(queries);
+    struct RTCOccludedArguments arguments = {.feature_mask = RTC_FEATURE_FLAG_ALL,
+                                             .context = &context.embree,
+                                             .filter = filter_shadows,
+                                             .occluded = occlude_shape};
+    struct RTCRay16 packet;
+    alignas(64) int valid[PACKET_RAYS];
+    packet_fill(&packet, valid, width, queries, count);
+    if (width > 1) rtcOccluded16(valid, tracing.scene, &packet, &arguments);
+    if (width == 1 && valid[0]) rtcOccluded1(tracing.scene, (struct RTCRay *)&packet, &arguments);
+    for (uint i = 0; i < count; i++)
+        if (RAY_AT(&packet, width, tfar, i) < 0) queries[i].shadow = SHADOW_BLOCKED;
 }
 
 KERNEL Hit trace_closest(Ray ray) {
     if (world.settings.mode == MODE_STEPS) return bvh_closest(ray); // Embree does not tell how many nodes it visits.
     Query query = query_for(ray);
-    struct RTCIntersectArguments arguments = {
-        .flags =
-            ray.culls && tracing.packed->culls ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : RTC_RAY_QUERY_FLAG_NONE,
-        .feature_mask = RTC_FEATURE_FLAG_ALL,
-        .context = &query.context,
-        .filter = filter_hit,
-        .intersect = intersect_shape,
-    };
-    struct RTCRayHit found = {embree_ray(ray), {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    if (is_traceable(ray)) rtcIntersect1(tracing.scene, &found, &arguments);
-    if (found.hit.geomID == RTC_INVALID_GEOMETRY_ID) return query.shape;
-    EmbreePlace place = embree_place(tracing.packed, &found.hit);
-    return hit_make(place.instance, world.geometries.at[place.geometry].first_triangle + found.hit.primID,
-                    vec3(found.hit.u, found.hit.v, 0), found.ray.tfar);
+    packet_closest(&query, 1, 1);
+    return query.hit;
 }
 
 KERNEL uint trace_shadow(Ray ray) {
     Query query = query_for(ray);
-    struct RTCOccludedArguments arguments = {.feature_mask = RTC_FEATURE_FLAG_ALL,
-                                             .context = &query.context,
-                                             .filter = filter_shadow,
-                                             .occluded = occlude_shape};
-    struct RTCRay traced = embree_ray(ray);
-    if (is_traceable(ray)) rtcOccluded1(tracing.scene, &traced, &arguments);
-    return traced.tfar < 0 ? SHADOW_BLOCKED : query.shadow;
+    packet_shadows(&query, 1, 1);
+    return query.shadow;
+}
+
+static inline void trace_all_closest(Query *queries, uint count) {
+    uint i = 0;
+    for (; i + LEAST_PACKET_RAYS <= count && world.settings.mode != MODE_STEPS; i += PACKET_RAYS)
+        packet_closest(&queries[i], min(count - i, (uint)PACKET_RAYS), PACKET_RAYS);
+    for (; i < count; i++) queries[i].hit = trace_closest(queries[i].ray);
+}
+
+static inline void trace_all_shadows(Query *queries, uint count) {
+    uint i = 0;
+    for (; i + LEAST_PACKET_RAYS <= count; i += PACKET_RAYS)
+        packet_shadows(&queries[i], min(count - i, (uint)PACKET_RAYS), PACKET_RAYS);
+    for (; i < count; i++) queries[i].shadow = trace_shadow(queries[i].ray);
 }

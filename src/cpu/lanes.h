@@ -1,20 +1,17 @@
-// The loop schedule as a core runs it best. Shading waits for memory: for the triangle, then for its vertices. So a
-// thread keeps several paths going, each in a lane, and asks for those of all lanes before it needs any.
+// The path steps as a core runs them best: a tile's paths for one sample go together, each in a lane. Their rays are
+// traced in packets, and what shading will wait for is asked for in all lanes before any needs it.
+//
+// Which of two level triangles a ray meets can depend on its packet, so packets never depend on the batch.
 #pragma once
 
 #include "cpu/embree_tracer.h"
 #include "kernel/loop.h"
 
-enum { LANES = 16 };
-
-// A lane takes one pixel's samples in their order.
 typedef struct {
     uvec2 pixel;
-    uint taken;
     Sampler source;
     Path path[1];
     Tally tally[1];
-    Hit hit;
 } Lane;
 
 static inline bool is_on_triangle(Hit hit) {
@@ -29,46 +26,61 @@ static inline void fetch_vertices(Hit hit) {
     }
 }
 
-static inline void lane_start(Lane *lane, Batch batch) {
-    lane->source = sampler_for(lane->pixel, batch.first_sample + lane->taken++);
-    lane->path[0] = path_start(lane->pixel, lane->source);
-    lane->tally[0] = tally_none();
-}
-
-static inline void lanes_step(Lane *lanes, uint count, uint rays[static 1]) {
-    for (Lane *lane = lanes; lane < lanes + count; lane++) {
-        lane->hit = trace_closest(lane->path->ray);
-        if (is_on_triangle(lane->hit)) __builtin_prefetch(&world.triangles.at[lane->hit.primitive]);
-    }
-    for (uint i = 0; i < count; i++)
-        if (is_on_triangle(lanes[i].hit)) fetch_vertices(lanes[i].hit);
-    Shadow shadows[LANES];
-    for (uint i = 0; i < count; i++)
-        shadows[i] = path_step(lanes[i].path, lanes[i].hit, lanes[i].source, lanes[i].tally);
-    for (uint i = 0; i < count; i++) rays[0] += 1 + loop_shadow(shadows[i], lanes[i].tally);
-}
-
 // Returns the number of rays traced.
+static inline uint lanes_step(Lane *const *lanes, uint count) {
+    Query queries[TILE_PIXELS];
+    for (uint i = 0; i < count; i++) queries[i] = query_for(lanes[i]->path->ray);
+    trace_all_closest(queries, count);
+    for (uint i = 0; i < count; i++)
+        if (is_on_triangle(queries[i].hit)) __builtin_prefetch(&world.triangles.at[queries[i].hit.primitive]);
+    for (uint i = 0; i < count; i++)
+        if (is_on_triangle(queries[i].hit)) fetch_vertices(queries[i].hit);
+
+    Shadow shadows[TILE_PIXELS];
+    Lane *lit[TILE_PIXELS];
+    uint lit_count = 0;
+    for (uint i = 0; i < count; i++) {
+        shadows[lit_count] = path_step(lanes[i]->path, queries[i].hit, lanes[i]->source, lanes[i]->tally);
+        lit[lit_count] = lanes[i];
+        lit_count += max3(shadows[lit_count].radiance) > 0;
+    }
+    for (uint i = 0; i < lit_count; i++) queries[i] = query_for(shadows[i].ray);
+    trace_all_shadows(queries, lit_count);
+    for (uint i = 0; i < lit_count; i++) shadow_arrive(shadows[i], queries[i].shadow, lit[i]->tally);
+    return count + lit_count;
+}
+
+static inline uint lanes_sample(Lane *lanes, uint count, uint sample_number) {
+    Lane *living[TILE_PIXELS];
+    for (uint i = 0; i < count; i++) {
+        Lane *lane = living[i] = &lanes[i];
+        lane->source = sampler_for(lane->pixel, sample_number);
+        lane->path[0] = path_start(lane->pixel, lane->source);
+        lane->tally[0] = tally_none();
+    }
+    uint rays = 0;
+    while (count > 0) {
+        rays += lanes_step(living, count);
+        uint kept = 0;
+        for (uint i = 0; i < count; i++) {
+            living[kept] = living[i];
+            kept += living[i]->path->alive;
+        }
+        count = kept;
+    }
+    return rays;
+}
+
 static inline uint lanes_sample_tile(PixelSums sums, Guides guides, uint tile, Batch batch) {
-    Lane lanes[LANES];
-    uint count = 0, next_pixel = 0, rays[1] = {};
-    do {
-        for (; count < LANES && next_pixel < TILE_PIXELS; next_pixel++) {
-            lanes[count].pixel = tile_pixel(tile, next_pixel);
-            lanes[count].taken = 0;
-            if (in_picture(lanes[count].pixel)) lane_start(&lanes[count++], batch);
-        }
-        lanes_step(lanes, count, rays);
-        for (uint i = count; i-- > 0;) {
-            Lane *lane = &lanes[i];
-            if (lane->path->alive) continue;
-            film_add(sums, guides, lane->pixel, lane->tally[0]);
-            if (lane->taken < batch.sample_count) {
-                lane_start(lane, batch);
-            } else {
-                *lane = lanes[--count];
-            }
-        }
-    } while (count > 0 || next_pixel < TILE_PIXELS);
-    return rays[0];
+    Lane lanes[TILE_PIXELS];
+    uint count = 0, rays = 0;
+    for (uint i = 0; i < TILE_PIXELS; i++) {
+        lanes[count].pixel = tile_pixel(tile, i);
+        count += in_picture(lanes[count].pixel);
+    }
+    for (uint k = 0; k < batch.sample_count; k++) {
+        rays += lanes_sample(lanes, count, batch.first_sample + k);
+        for (Lane *lane = lanes; lane < lanes + count; lane++) film_add(sums, guides, lane->pixel, lane->tally[0]);
+    }
+    return rays;
 }

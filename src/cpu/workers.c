@@ -73,8 +73,14 @@ static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t c
 #pragma omp parallel
     {
         join_job(job);
-#pragma omp for schedule(dynamic, 1024)
-        for (uint32_t i = 0; i < count; i++) hits[i] = trace_closest(rays[i]);
+#pragma omp for schedule(dynamic, 16)
+        for (uint32_t first = 0; first < count; first += TILE_PIXELS) {
+            Query queries[TILE_PIXELS];
+            uint32_t run = min(count - first, TILE_PIXELS);
+            for (uint32_t i = 0; i < run; i++) queries[i] = query_for(rays[first + i]);
+            trace_all_closest(queries, run);
+            for (uint32_t i = 0; i < run; i++) hits[first + i] = queries[i].hit;
+        }
     }
 }
 

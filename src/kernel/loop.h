@@ -5,12 +5,15 @@
 
 #include "kernel/shadow.h"
 
+KERNEL void shadow_arrive(Shadow shadow, uint met, INOUT(Tally, tally)) {
+    if (met == SHADOW_OPEN) tally[0].radiance += open_light(shadow);
+    if (HAS_GLASS && met == SHADOW_GLAZED) tally[0].radiance += glazed_light(shadow);
+}
+
 // Adds the light of a shadow ray, if one was asked for. Returns the number of rays traced.
 KERNEL uint loop_shadow(Shadow shadow, INOUT(Tally, tally)) {
     if (!(max3(shadow.radiance) > 0.0f)) return 0u;
-    uint met = trace_shadow(shadow.ray);
-    if (met == SHADOW_OPEN) tally[0].radiance += open_light(shadow);
-    if (HAS_GLASS && met == SHADOW_GLAZED) tally[0].radiance += glazed_light(shadow);
+    shadow_arrive(shadow, trace_shadow(shadow.ray), tally);
     return 1u;
 }
 
