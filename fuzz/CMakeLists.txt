@@ -1,5 +1,5 @@
 # Without FIRN_FUZZ the sources are only compiled, so that they are checked with everything else.
-add_library(fuzz_targets OBJECT fuzzer.c json_mutation.c targets.c)
+add_library(fuzz_targets OBJECT fuzzer.c json_mutation.c pack.c targets.c)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzz_targets PUBLIC firn $<TARGET_PROPERTY:firn,LINK_LIBRARIES>)
 

@@ -13,3 +13,7 @@ typedef struct {
 
 // Ends with a row of zeros.
 extern const Target TARGETS[];
+
+// What a reader accepts must also be safe to pack and to trace.
+void render_small(const firn_scene *scene);
+void use_pack(const char *path);

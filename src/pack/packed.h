@@ -13,7 +13,7 @@
 #include "scene/view.h"
 
 // These keep each array under 4 GiB.
-enum { MOST_TRIANGLES = 64'000'000, MOST_VERTICES = 128'000'000, MOST_INSTANCES = 16'000'000 };
+enum { MOST_TRIANGLES = 64'000'000, MOST_VERTICES = 128'000'000 };
 
 // The arrays that World points at, by the same names.
 #define PACKED_ARRAYS(X)                                                                                               \

@@ -7,8 +7,9 @@
 #include "render/color.h"
 #include "render/exposure.h"
 
-static const int MOST_MEGABYTES = 400; // Beyond this it works in tiles.
-static const uint32_t PREVIEW_SPP = 8; // Below this, the full network would take longer than the samples did.
+static const int MOST_MEGABYTES = 400;         // Beyond this it works in tiles.
+static const uint32_t PREVIEW_SPP = 8;         // Below this, the full network would take longer than the samples did.
+static const size_t MOST_GPU_PIXELS = 1 << 25; // 7680x4320
 
 // clang-format off
 #define FUNCTIONS(X) \
@@ -132,11 +133,12 @@ static void filter_color(const Denoiser *denoiser) {
     if (cleaned) denoiser->oidn.ReleaseBuffer(cleaned);
 }
 
-// A picture from a GPU goes to the fastest device that the library has, which is a GPU where it was built for one.
+// A picture from a GPU goes to the fastest device that the library has, which is a GPU where it was built for one. A
+// poster does not, since all of it would have to be there at once.
 static void open_device(Denoiser *denoiser) {
     const Oidn *oidn = &denoiser->oidn;
-    denoiser->device =
-        oidn->NewDevice(denoiser->image->stats.device_bytes > 0 ? OIDN_DEVICE_TYPE_DEFAULT : OIDN_DEVICE_TYPE_CPU);
+    bool suits_gpu = denoiser->image->stats.device_bytes > 0 && image_pixel_count(denoiser->image) <= MOST_GPU_PIXELS;
+    denoiser->device = oidn->NewDevice(suits_gpu ? OIDN_DEVICE_TYPE_DEFAULT : OIDN_DEVICE_TYPE_CPU);
     denoiser->on_cpu = oidn->GetDeviceInt(denoiser->device, "type") == OIDN_DEVICE_TYPE_CPU;
     // Pinned threads would fight other programs for cores.
     if (denoiser->on_cpu) oidn->SetDeviceBool(denoiser->device, "setAffinity", false);

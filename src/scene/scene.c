@@ -65,13 +65,19 @@ static bool all_finite(const double *values, size_t count) {
     return true;
 }
 
+bool scene_reserve_instances(firn_scene *scene, size_t count, firn_error *error) {
+    if (count > MOST_INSTANCES - scene->instances.count)
+        return error_set(error, "the scene has more than %d instances, which is firn's limit", MOST_INSTANCES);
+    return list_reserve(&scene->instances, count, error);
+}
+
 bool firn_scene_add_instance(firn_scene *scene, firn_mesh_id mesh, const firn_transform *transform, firn_error *error) {
     if (!scene) return error_missing(error, "scene");
     if (mesh.id == 0) return error_missing(error, "mesh");
     if (mesh.id > scene->meshes.count) return error_set(error, "mesh %u is not in this scene", mesh.id);
     MeshPlacement placement = {mesh.id - 1, transform ? *transform : firn_transform_identity()};
     if (!transform_is_finite(&placement.transform)) return error_set(error, "an instance's transform is not finite");
-    return list_push(&scene->instances, error, placement);
+    return scene_reserve_instances(scene, 1, error) && list_push(&scene->instances, error, placement);
 }
 
 bool firn_scene_add_sphere(firn_scene *scene, const firn_sphere *sphere, firn_error *error) {

@@ -6,7 +6,8 @@
 #include "scene/space.h"
 #include "voxel/measure.h"
 
-enum { MOST_TEXELS = 1 << 29 }; // In one texture.
+enum { MOST_TEXELS = 1 << 29 };       // In one texture.
+enum { MOST_INSTANCES = 16'000'000 }; // It keeps the packed array of them under 4 GiB.
 
 // 8-bit RGBA, top row first.
 typedef struct {
@@ -78,6 +79,9 @@ firn_material_id scene_add_named_material(firn_scene *scene, const char *name, c
 
 // Checks a material's handle, and replaces "none" with glTF's default material.
 [[nodiscard]] bool scene_resolve_material(firn_scene *scene, firn_material_id *material, firn_error *error);
+
+// Refuses at once more instances than any device would take.
+[[nodiscard]] bool scene_reserve_instances(firn_scene *scene, size_t count, firn_error *error);
 
 // Removes everything added since `earlier`, a plain copy of the struct, was made.
 void scene_restore(firn_scene *scene, const firn_scene *earlier);

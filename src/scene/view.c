@@ -140,6 +140,7 @@ static void fit_view(const firn_scene *scene, const firn_settings *settings, Vie
     bool empty = bounds_is_empty(&bounds);
     dvec3 target = given(settings->target) ? dvec3_load(settings->target) : empty ? (dvec3){} : bounds_center(&bounds);
     dvec3 up = given(settings->up) ? dvec3_load(settings->up) : compass_direction(orbit[0], orbit[1] + M_PI / 2);
+    dvec3_store(view->middle, target);
     view->transform = pose(target, compass_direction(orbit[0], orbit[1]), up);
     double radius = empty ? 0 : bounds_radius(&bounds);
     view->focus_distance = radius > 0 ? back_away(scene, settings, radius, view) : 1;

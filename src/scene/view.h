@@ -12,7 +12,8 @@ typedef struct {
     double lens_radius;       // Scene units; 0 is a pinhole.
     double focus_distance;
     enum { VIEW_FITTED, VIEW_PLACED, VIEW_OF_FILE } source;
-    bool roofless; // It looks into worlds from above, with their roofs taken off.
+    double middle[3]; // What a fitted view is fitted around.
+    bool roofless;    // It looks into worlds from above, with their roofs taken off.
 } View;
 
 [[nodiscard]] bool view_choose(const firn_scene *scene, const firn_settings *settings, View *view, firn_error *error);

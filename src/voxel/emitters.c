@@ -11,7 +11,8 @@ enum {
     KINDS = MODEL_CELLS + 1,
     REGION_LEVEL = SECTION_LEVEL + 1, // The cubes that threads take one at a time.
     SECTION_TILES = SECTION_SIDE / CLUSTER_SIDE,
-    // A few nodes can describe more faces than any memory holds. Both are far above what a city needs.
+    // A few nodes can describe more faces than any memory holds. All are far above what a city needs.
+    MOST_SECTIONS = 1 << 24,
     MOST_REGIONS = 1 << 20,
     MOST_CLUSTERS = 1 << 27,
 };
@@ -49,6 +50,33 @@ static bool has_emitter(const Search *search, Cube cube, int level) {
     }
     atomic_store_explicit(light, lit ? LIT : DARK, memory_order_relaxed);
     return lit;
+}
+
+// At least as many as the sections that would be searched for faces, in time that goes with the distinct nodes. Of a
+// cube of one material only the skin counts. `counts` holds each node's, plus one, once it is known.
+static uint32_t count_lit_sections(const Search *search, Cube cube, int level, uint32_t *counts) {
+    if (!has_emitter(search, cube, level)) return 0;
+    uint64_t side = cube_side(level) / SECTION_SIDE, count = 0;
+    if (!cube_is_node(cube) || level == SECTION_LEVEL) {
+        count = side * side * (side < FACES ? side : FACES);
+    } else if (counts[node_slot(cube)] != 0) {
+        return counts[node_slot(cube)] - 1;
+    } else {
+        Cube children[NODE_CHILDREN];
+        cube_children(store_pages(search->volume->store), cube, level, children);
+        for (int i = 0; i < NODE_CHILDREN; i++) count += count_lit_sections(search, children[i], level - 1, counts);
+    }
+    if (count > MOST_SECTIONS) count = MOST_SECTIONS + 1;
+    if (cube_is_node(cube) && level > SECTION_LEVEL) counts[node_slot(cube)] = count + 1;
+    return count;
+}
+
+static bool check_extent(const Search *search, firn_error *error) {
+    uint32_t *counts;
+    if (!ALLOCATE(counts, store_slot_count(search->volume->store), error)) return false;
+    uint32_t sections = count_lit_sections(search, search->volume->root, ROOT_LEVEL, counts);
+    free(counts);
+    return sections <= MOST_SECTIONS || too_many(error);
 }
 
 static ivec3 face_normal(int face) {
@@ -239,7 +267,7 @@ bool volume_emitters(const firn_volume *volume, EmitterClusters *clusters, firn_
 
     PlacedCubes regions = {};
     PlacedCube root = {ivec3(-FIRN_VOXEL_LIMIT), volume->root};
-    bool ok = list_shining(&search, root, ROOT_LEVEL, REGION_LEVEL, &regions, error) &&
+    bool ok = check_extent(&search, error) && list_shining(&search, root, ROOT_LEVEL, REGION_LEVEL, &regions, error) &&
               cluster_regions(&search, &regions, clusters, error);
     free(regions.at);
     free((void *)search.light);

@@ -60,6 +60,10 @@ TEST(a_fitted_turntable_keeps_its_distance_and_holds_a_long_model_from_every_sid
         assert_near(dvec3_length(eye_of(job, i) - expected), 0, 1e-9);
     }
     firn_job_end(job);
+    job = begin(scene, rigs_settings("--size 40x40 --spp 2 --orbit 0,10 --isometric on --transparent on --exposure 0"),
+                (firn_job_options){.turntable = 8});
+    for (uint32_t i = 0; i < 8; i++) assert_framed(picture(job, i));
+    firn_job_end(job);
 }
 
 // The sun lights one side of the box sixteen times as much as the sky does the others.

@@ -3,7 +3,7 @@
 #include "support/pictures.h"
 #include "support/rigs.h"
 
-extern const Suite SEQUENCES, TILES_AND_SHARDS, CHECKPOINTS;
+extern const Suite SEQUENCES, TILES_AND_SHARDS, CHECKPOINTS, ENDURANCE;
 
 // A ball and a box on a floor, which a lamp and a grey sky make noisy in places.
 firn_scene *still_life(void);

@@ -43,7 +43,7 @@ static bool add_instances(Gltf *gltf, const GltfNode *node, firn_mesh_id mesh, P
     size_t count = 0;
     if (!open_parts(gltf, node, scratch, parts, &count)) return false;
     firn_error *cause = &gltf->document->cause;
-    bool ok = list_reserve(&gltf->scene->instances, count, cause); // Refuses an impossible count at once.
+    bool ok = scene_reserve_instances(gltf->scene, count, cause);
     for (size_t i = 0; ok && i < count; i++) {
         firn_transform local = listed_transform(parts, i), world = transform_compose(&node->world, &local);
         Attachment attachment = {ATTACHED_INSTANCE, gltf->scene->instances.count, node->rigged, .local = local};

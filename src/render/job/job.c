@@ -22,8 +22,9 @@ struct firn_job {
 static bool check_sequence(const firn_job_options *options, const firn_settings *settings, firn_error *error) {
     int kinds = (options->turntable > 0) + (options->frames > 0) + options->all_cameras;
     if (kinds > 1) return error_set(error, "only one of --turntable, --frames and --all-cameras can be given");
-    if (options->all_cameras && (settings->camera || !isnan(settings->eye[0]) || !isnan(settings->orbit[0])))
-        return error_set(error, "--all-cameras cannot go with --camera, --eye or --orbit");
+    if (options->all_cameras &&
+        (settings->camera || settings->isometric || !isnan(settings->eye[0]) || !isnan(settings->orbit[0])))
+        return error_set(error, "--all-cameras cannot go with --camera, --eye, --orbit or --isometric");
     return kinds == 0 || (!options->checkpoint && options->shards == 0) ||
            error_set(error, "a checkpoint or a shard of samples is for one picture; --resume goes on with a sequence");
 }

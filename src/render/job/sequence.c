@@ -36,6 +36,8 @@ static uint32_t fitted_count(const Sequence *sequence) {
 
 // The target, or the middle of all that the scene covers as it moves.
 static bool find_pivot(Sequence *sequence, firn_error *error) {
+    dvec3_store(sequence->pivot, dvec3_load(sequence->first.middle));
+    if (sequence->first.source == VIEW_FITTED && !sequence->options->frames) return true;
     Bounds all = bounds_empty();
     const firn_transform identity = firn_transform_identity();
     uint32_t picks = sequence->options->frames ? fitted_count(sequence) : 1;
@@ -60,6 +62,7 @@ static bool fit_to_all(Sequence *sequence, firn_error *error) {
     dvec3 back = transform_column(&sequence->first.transform, 2);
     double azimuth = isnan(fitting.orbit[0]) ? compass_azimuth(back) : to_radians(fitting.orbit[0]), distance = 0;
     if (isnan(fitting.orbit[1])) fitting.orbit[1] = compass_elevation(back) / to_radians(1);
+    double half_extent[2] = {}; // An isometric view widens where others back away.
     dvec3_store(fitting.target, dvec3_load(sequence->pivot));
     for (uint32_t picks = fitted_count(sequence), i = picks; i-- > 0;) { // Ends with the first picture.
         uint32_t index = sequence_pick(sequence, i, picks);
@@ -67,7 +70,10 @@ static bool fit_to_all(Sequence *sequence, firn_error *error) {
         if (!pose(sequence, index, error) || !view_choose(sequence->scene, &fitting, &sequence->first, error))
             return false;
         distance = fmax(distance, distance_to_pivot(sequence, &sequence->first));
+        for (int axis = 0; axis < 2; axis++)
+            half_extent[axis] = fmax(half_extent[axis], sequence->first.half_extent[axis]);
     }
+    for (int axis = 0; axis < 2; axis++) sequence->first.half_extent[axis] = half_extent[axis];
     for (int i = 0; i < 3; i++) sequence->first.transform.rows[i][3] = sequence->pivot[i] + back[i] * distance;
     if (isnan(fitting.focus) && distance > 0) sequence->first.focus_distance = distance;
     return true;
