@@ -1,9 +1,9 @@
 // firn_speed [--rays] [--meshed] [--opaque] [--SETTING VALUE]... [FILE]...
 //
 // Times path tracing or real-time frames, pass by pass, or with --rays closest-hit traversal alone. --meshed turns
-// voxels into triangles first, and --opaque turns their glass and water solid. Words are taken in order: a setting
-// holds for the files after it. The word "benchmark" stands for the scenes of scenes.txt under FIRN_CORPUS, and "rooms"
-// for the first five of them. Settings start at 1920x1080, 8 bounces and 64 samples.
+// voxels into triangles first, and --opaque fills cut-outs, backs and voxels' glass and water. Words are taken in
+// order: a setting holds for the files after it. The word "benchmark" stands for the scenes of scenes.txt under
+// FIRN_CORPUS, and "rooms" for the first five of them. Settings start at 1920x1080, 8 bounces and 64 samples.
 #include <stdio.h>
 #include <string.h>
 
@@ -123,18 +123,30 @@ static firn_scene *meshed_scene(Bench *bench, firn_scene *voxels) {
     return ok ? mesh : nullptr;
 }
 
-static void make_opaque(const firn_volume *volume) {
+static bool make_opaque(firn_scene *scene, firn_error *error) {
+    for (firn_material_id id = {1}; firn_scene_material(scene, id); id.id++) {
+        firn_material material = *firn_scene_material(scene, id);
+        material.alpha_mode = FIRN_ALPHA_OPAQUE;
+        material.double_sided = true;
+        if (!firn_scene_set_material(scene, id, &material, error)) return false;
+    }
+    const firn_volume *volume = firn_scene_volume(scene, 0);
+    if (!volume) return true;
     VoxelMaterials *materials = &volume->store->materials;
     for (uint32_t voxel = 1; voxel <= materials->last; voxel++) {
         materials->at[voxel]->parameters.transmission = 0;
         if (materials->media[voxel] != VOXEL_CLEAR) materials->media[voxel] = VOXEL_OPAQUE;
     }
+    return true;
 }
 
 static bool time_file(Bench *bench, const char *path) {
     if (!bench->device) bench->device = firn_device_open(&bench->settings.device, &bench->error);
     firn_scene *scene = bench->device ? firn_scene_load(path, &bench->settings.load, &bench->error) : nullptr;
-    if (scene && bench->opaque && firn_scene_volume(scene, 0)) make_opaque(firn_scene_volume(scene, 0));
+    if (scene && bench->opaque && !make_opaque(scene, &bench->error)) {
+        firn_scene_free(scene);
+        return false;
+    }
     if (scene && bench->meshed) scene = meshed_scene(bench, scene);
     double start = system_seconds(), rate = 0;
     Shot shot;
