@@ -73,7 +73,8 @@ COLORS = {
     "copper_ore": "c8744c", "gold_ore": "f0d040", "redstone_ore": "e01408", "emerald_ore": "20c858",
     "lapis_ore": "2450c0", "diamond_ore": "58e0dc", "skeleton_skull": "c4c4c4", "wither_skeleton_skull": "303030",
     "zombie_head": "4c7838", "creeper_head": "58b048", "player_head": "a87c60", "dragon_head": "242424",
-    "piglin_head": "d89878", "ender_chest": "283c3c", "beacon": "a0f0ec", "glowstone": "d8a860", "leaf_litter": "6d4e2f", "sugar_cane": "6a9440",
+    "piglin_head": "d89878", "ender_chest": "283c3c", "beacon": "a0f0ec", "glowstone": "d8a860", "leaf_litter": "6d4e2f",
+    "sugar_cane": "6a9440",
 }  # fmt: skip
 BRIGHTEST = 0xF0  # No matt surface reflects everything, and paths between such surfaces would never end.
 TINT_BITS = {2: 0, 4: 1}  # From the source's flags to its list of a biome's tints: grass, foliage.
@@ -136,7 +137,8 @@ OLD_NAMES = {
 
 # By the first pattern that matches part of a biome's name.
 DOWNFALLS = {
-    r"badlands|swamp|cherry|pale_garden|dark_forest|dappled": -1, r"desert|savanna|nether|soul|crimson|warped|basalt": 0,
+    r"badlands|swamp|cherry|pale_garden|dark_forest|dappled": -1,
+    r"desert|savanna|nether|soul|crimson|warped|basalt": 0,
     r"sparse_jungle": 0.8, r"jungle|peaks|slopes": 0.9, r"mushroom": 1, r"birch": 0.6, r"snowy_taiga": 0.4,
     r"windswept|stony|snowy_beach": 0.3, r"taiga|forest|meadow|grove": 0.8, r"^plains|sunflower|beach|drip|dark": 0.4,
     r"": 0.5,

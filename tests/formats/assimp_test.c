@@ -94,7 +94,7 @@ TEST(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads) {
 
 static void assert_as_people_save_it(void) {
     red_file("дом ❤/木 目.PNG", 9);
-    text_file("дом ❤/мой Stuff.MTL", MARK "newmtl тёмный лак\r\nKe 0.25 0 0\r\nmap_Kd 木 目.PNG \t\r\n");
+    text_file("дом ❤/мой Stuff.MTL", MARK "newmtl тёмный лак\r\nKe\u00a00.25\u00a00 0\r\nmap_Kd 木 目.PNG \t\r\n");
     const char *path =
         text_file("дом ❤/My Model.OBJ", MARK "mtllib мой Stuff.MTL\r\n" SQUARE "usemtl тёмный лак\r\n" FACE);
     firn_scene *scene = load_or_fail(path, nullptr);

@@ -10,11 +10,17 @@ typedef struct {
     Input input;
     uint64_t start; // Past a byte-order mark, which most of Assimp's parsers would take for a word.
     uint64_t position;
+    bool is_wavefront;
 } File;
 
 static size_t file_size(struct aiFile *calls) { return ((File *)calls)->input.size - ((File *)calls)->start; }
 
 static size_t file_tell(struct aiFile *calls) { return ((File *)calls)->position; }
+
+// Text from a web page has no-break spaces, at which Assimp would drop a line without a word.
+static void plain_spaces(char *text, size_t size) {
+    for (char *at = text; (at = memmem(at, size - (size_t)(at - text), "\xc2\xa0", 2));) at[0] = at[1] = ' ';
+}
 
 static size_t file_take(struct aiFile *calls, char *data, size_t size, size_t count) {
     File *file = (File *)calls;
@@ -22,6 +28,7 @@ static size_t file_take(struct aiFile *calls, char *data, size_t size, size_t co
     if (count > left) count = left;
     if (!input_read(&file->input, file->start + file->position, size * count, (uint8_t *)data, &(firn_error){}))
         return 0;
+    if (file->is_wavefront) plain_spaces(data, size * count);
     file->position += size * count;
     return count;
 }
@@ -79,6 +86,7 @@ static struct aiFile *file_open(struct aiFileIO *system, const char *name, const
                                   .FileSizeProc = file_size,
                                   .SeekProc = file_seek,
                                   .FlushProc = file_flush};
+    file->is_wavefront = path_has_extension(name, ".obj") || path_has_extension(name, ".mtl");
     read_opening(import, file);
     return &file->calls;
 }
