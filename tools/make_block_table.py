@@ -49,8 +49,8 @@ KINDS = {
     "metal": r"(iron|gold|netherite)_block|bell|(waxed_)?(exposed_)?(copper(_block)?|(cut|chiseled)_copper.*)",
     "lamp": r"glowstone|sea_lantern|shroomlight|lava|.*_froglight|nether_portal|end_(portal|gateway)|glow_lichen",
     "invisible": r"barrier|light|structure_void|moving_piston",
-    "thin": r""".*_(button|pressure_plate|sign|banner|carpet|trapdoor|skull|chain)|(?!piston).*_head|.*rail|.*lightning_rod
-        |lever|ladder|tripwire(_hook)?|redstone_wire|repeater|comparator|cobweb|(.*_)?candle|flower_pot|potted_.*
+    "thin": r""".*_(button|pressure_plate|sign|banner|carpet|trapdoor|skull|chain)|(?!piston).*_head|.*rail
+        |.*lightning_rod|lever|ladder|tripwire(_hook)?|redstone_wire|repeater|comparator|cobweb|(.*_)?candle|flower_pot|potted_.*
         |.*_(sapling|propagule|tulip|fungus|eyeblossom|bud|coral|fan)|(brown|red|shelf)_mushroom|amethyst_cluster
         |(short|tall)_(dry_)?grass|(large_)?fern|(dead_|firefly_|rose_)?bush|red_shrub|.*dandelion|poppy|blue_orchid
         |allium|azure_bluet|oxeye_daisy|cornflower|wither_rose|lily_of_the_valley|sunflower|lilac|peony|cactus_flower
@@ -73,8 +73,8 @@ COLORS = {
     "copper_ore": "c8744c", "gold_ore": "f0d040", "redstone_ore": "e01408", "emerald_ore": "20c858",
     "lapis_ore": "2450c0", "diamond_ore": "58e0dc", "skeleton_skull": "c4c4c4", "wither_skeleton_skull": "303030",
     "zombie_head": "4c7838", "creeper_head": "58b048", "player_head": "a87c60", "dragon_head": "242424",
-    "piglin_head": "d89878", "ender_chest": "283c3c", "beacon": "a0f0ec", "glowstone": "d8a860", "leaf_litter": "6d4e2f",
-    "sugar_cane": "6a9440",
+    "piglin_head": "d89878", "ender_chest": "283c3c", "beacon": "a0f0ec", "glowstone": "d8a860",
+    "leaf_litter": "6d4e2f", "sugar_cane": "6a9440",
 }  # fmt: skip
 BRIGHTEST = 0xF0  # No matt surface reflects everything, and paths between such surfaces would never end.
 TINT_BITS = {2: 0, 4: 1}  # From the source's flags to its list of a biome's tints: grass, foliage.
