@@ -11,6 +11,6 @@ if(FIRN_FUZZ)
 
   # Only the readers guide the search: the renderer's branches would fill the corpus with mere changes of view.
   get_target_property(readers firn SOURCES)
-  list(FILTER readers INCLUDE REGEX "/src/(formats|scene)/")
+  list(FILTER readers INCLUDE REGEX "/src/(formats/|scene/|voxel/models_check|render/(job/(checkpoint|identity|shard)|schedule))")
   set_property(SOURCE ${readers} TARGET_DIRECTORY firn APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
