@@ -8,7 +8,7 @@ source:
 
 build:
   script:
-    - export LDFLAGS="-L$PREFIX/lib"
+    - export LDFLAGS="-L$PREFIX/lib -Wl,-rpath,$PREFIX/lib"
     - >
       cmake -G Ninja -B conda-build -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 -DCMAKE_CXX_FLAGS_RELEASE=-O2
       -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_LINKER_TYPE=LLD -DFIRN_TESTS=OFF

@@ -13,11 +13,11 @@
 #else
 #define CAPS "ulimit -t 10; ulimit -v 2000000"
 #endif
+static const char UNDER_CAPS[] = CAPS "; OMP_NUM_THREADS=2 exec \"$@\"";
 
 #define CAPPED(...)                                                                                                    \
-    program_wait(program_start((const char *const[]){"/bin/sh", "-c", CAPS "; OMP_NUM_THREADS=2 exec \"$@\"", "sh",    \
-                                                     FIRN_PROGRAM, __VA_ARGS__, nullptr},                              \
-                               -1))
+    program_wait(program_start(                                                                                        \
+        (const char *const[]){"/bin/sh", "-c", UNDER_CAPS, "sh", FIRN_PROGRAM, __VA_ARGS__, nullptr}, -1))
 #define RENDER(input, ...) CAPPED("render", input, SMALL, "--spp=1", "-o", "a.pfm" __VA_OPT__(, ) __VA_ARGS__)
 #define assert_refused(outcome, cause) assert_contains(assert_status(outcome, 1).err, cause)
 

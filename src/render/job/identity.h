@@ -9,6 +9,6 @@ typedef struct {
     char text[4096];
 } Identity;
 
-[[nodiscard]] bool identity_of(const Shot *shot, const firn_settings *settings, Identity *identity, firn_error *error);
+[[nodiscard]] bool identity_of(const Shot *shot, const firn_settings *given, Identity *identity, firn_error *error);
 // The message tells what `found` was made with, and what `expected` has instead.
 [[nodiscard]] bool identity_match(const Identity *found, const Identity *expected, firn_error *error);

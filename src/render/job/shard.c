@@ -163,12 +163,12 @@ static void replace_display(firn_settings *own, const firn_settings *given) {
     if (given->tonemap != FIRN_TONEMAP_NEUTRAL || setting_is_named(given, "tonemap")) own->tonemap = given->tonemap;
 }
 
-firn_image *firn_merge(const char *const *paths, size_t count, const firn_settings *given, firn_error *error) {
+firn_image *firn_merge(const char *const *paths, size_t count, const firn_settings *settings, firn_error *error) {
     Shard first;
     const char **ordered = nullptr;
     if (count == 0) error_missing(error, "shard");
     if (count == 0 || !read_shard(paths[0], &first, error)) return nullptr;
-    if (given) replace_display(&first.settings, given);
+    if (settings) replace_display(&first.settings, settings);
     bool ok = ALLOCATE(ordered, first.count, error) && order_shards(paths, count, &first, ordered, error);
     firn_image *image = ok ? add_shards(ordered, &first, error) : nullptr;
     free(ordered);
