@@ -40,6 +40,9 @@ foreach(source ${programs})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
 
+# The longest start first.
+set_tests_properties(light/exact tracers/hits session/session PROPERTIES COST 100)
+
 if(FIRN_VIEWER)
   find_library(FIRN_XCB xcb REQUIRED)
   target_sources(viewer_window_test PRIVATE viewer/desktop.c)

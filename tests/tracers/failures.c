@@ -30,6 +30,7 @@ static Job job_begin(void) {
     job.settings.noise = 0.5;
     job.expected = rigs_render(job.scene, job.settings);
     sound = *rigs_context();
+    assert_uint_in_range(sound.memory.used, 0, 1 << 14);
     return job;
 }
 
@@ -43,7 +44,7 @@ static bool job_fails(Job job, const char *cause) {
     context->vk = sound.vk;
     context->adapter = sound.adapter;
     context->memory.cap = sound.memory.cap;
-    assert_int_equal(context->memory.used, 0);
+    assert_int_equal(context->memory.used, sound.memory.used); // The binding tables of the pipelines that it keeps.
     if (failed) assert_contains(error.message, cause);
     assert_true(failed || whole);
     return failed;
