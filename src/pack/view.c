@@ -2,7 +2,8 @@
 #include "pack/steps.h"
 #include "scene/clock.h"
 
-static const float MOST_GLARE = 1.4f;
+// Each is a little over white on the screen.
+static const float DAY_GLARE = 1.4f, NIGHT_GLARE = 0.25f;
 
 static_assert(FIRN_ORTHOGRAPHIC == PROJECTION_ORTHOGRAPHIC && FIRN_PANORAMA == PROJECTION_PANORAMA);
 static_assert(FIRN_MODE_ALBEDO == MODE_ALBEDO && FIRN_MODE_SLICE == MODE_SLICE);
@@ -90,8 +91,9 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
         settings->clamp > 0 && mode_shows_light(settings->mode) ? (float)settings->clamp : FAR;
     packed->world.settings.fog = fog_from(packed, settings);
     packed->features[FEATURE_FOG] = packed->world.settings.fog.density > 0;
-    packed->world.settings.most_glare =
-        settings->glare ? FAR : MOST_GLARE / exp2f((float)night_stops(settings->time_of_day));
+    packed->world.settings.most_glare = settings->glare                   ? FAR
+                                        : is_night(settings->time_of_day) ? NIGHT_GLARE
+                                                                          : DAY_GLARE;
     packed->features[FEATURE_DATA_MODE] = !mode_shows_light(settings->mode);
 }
 

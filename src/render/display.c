@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "render/exposure.h"
+#include "scene/clock.h"
 
 static_assert(FIRN_TONEMAP_AGX == TONEMAP_AGX && FIRN_TONEMAP_ACES == TONEMAP_ACES &&
               FIRN_TONEMAP_NONE == TONEMAP_NONE);
@@ -32,8 +33,8 @@ bool display_is_metered(firn_mode mode, double exposure) {
     return mode == FIRN_MODE_DEPTH || (mode_shows_light(mode) && isnan(exposure));
 }
 
-float display_metered_scale(firn_mode mode, const MeterCell cells[static METER_CELLS]) {
-    return mode == FIRN_MODE_DEPTH ? depth_scale(cells) : exposure_from_cells(cells);
+float display_metered_scale(firn_mode mode, double time_of_day, const MeterCell cells[static METER_CELLS]) {
+    return mode == FIRN_MODE_DEPTH ? depth_scale(cells) : gain_at_hour(exposure_from_cells(cells), time_of_day);
 }
 
 Display display_from(firn_mode mode, double exposure, firn_tonemap curve) {
@@ -49,7 +50,7 @@ static void display_image(const firn_image *image, bool straight, uint8_t *rgba)
     if (display_is_metered(image->mode, image->exposure)) {
         MeterCell cells[METER_CELLS];
         meter_image(image, cells);
-        display.scale = display_metered_scale(image->mode, cells);
+        display.scale = display_metered_scale(image->mode, image->time_of_day, cells);
     }
 #pragma omp parallel for
     for (size_t i = 0; i < image_pixel_count(image); i++) {

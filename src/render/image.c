@@ -1,6 +1,5 @@
 // A picture's life, and the files that it is saved in.
 #include "render/image.h"
-#include "scene/clock.h"
 
 #include <string.h>
 
@@ -19,7 +18,8 @@ firn_image *image_create(const firn_settings *settings, uint32_t width, uint32_t
                           .denoise = settings->denoise == FIRN_AUTO && settings->mode == FIRN_MODE_REALTIME
                                          ? FIRN_OFF
                                          : settings->denoise,
-                          .exposure = settings_exposure(settings),
+                          .exposure = settings->exposure,
+                          .time_of_day = settings->time_of_day,
                           .tonemap = settings->tonemap,
                           .transparent = settings->transparent,
                           .noisy_alpha = settings->transparent && settings->ground,

@@ -15,7 +15,7 @@ struct firn_image {
     firn_mode mode; // Unless it shows light, `rgba` holds albedo, unit normals, distance, or display colours.
     firn_switch denoise;
     bool denoised;
-    double exposure; // NaN is automatic.
+    double exposure, time_of_day; // NaN is automatic.
     firn_tonemap tonemap;
     bool transparent;
     bool noisy_alpha; // It holds the ground's shadows.

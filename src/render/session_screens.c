@@ -1,5 +1,4 @@
 #include "render/session_screens.h"
-#include "scene/clock.h"
 
 #include "base/system.h"
 #include "render/display.h"
@@ -10,18 +9,18 @@ static const double ADAPTATION_SECONDS = 0.5;
 static bool metered_alike(firn_mode a, firn_mode b) { return a == b || (mode_shows_light(a) && mode_shows_light(b)); }
 
 // Moves the scale toward a screen's reading: all the way if `at_once`, or else as far as the time allows.
-static void adapt(Screens *screens, const MeterCell *cells, firn_mode mode, bool at_once) {
-    float reading = display_metered_scale(mode, cells);
+static void adapt(Screens *screens, const MeterCell *cells, const firn_settings *settings, bool at_once) {
+    float reading = display_metered_scale(settings->mode, settings->time_of_day, cells);
     double now = system_seconds();
     float remaining = (float)exp((screens->metered_seconds - now) / ADAPTATION_SECONDS);
     screens->scale = at_once ? reading : reading * powf(screens->scale / reading, remaining);
-    screens->metered_mode = mode;
+    screens->metered_mode = settings->mode;
     screens->metered_seconds = now;
 }
 
 static bool show(const Screens *screens, Stage *stage, const firn_settings *settings, firn_error *error) {
-    Display display = display_from(settings->mode, settings_exposure(settings), settings->tonemap);
-    if (display_is_metered(settings->mode, settings_exposure(settings))) display.scale = screens->scale;
+    Display display = display_from(settings->mode, settings->exposure, settings->tonemap);
+    if (display_is_metered(settings->mode, settings->exposure)) display.scale = screens->scale;
     return stage->calls->show(stage, screens->newest, display, error);
 }
 
@@ -35,12 +34,12 @@ bool screens_present(Screens *screens, Stage *stage, const firn_settings *settin
 
     bool adapting = screens->scale > 0 && metered_alike(screens->metered_mode, settings->mode) &&
                     before.frame.number > 0 && metered_alike(before.mode, settings->mode) && !frame.finished;
-    if (display_is_metered(settings->mode, settings_exposure(settings))) {
+    if (display_is_metered(settings->mode, settings->exposure)) {
         // A frame with none to go by, or that will stay on the screen, is shown once for its own reading.
         if (!adapting && (!show(screens, stage, settings, error) ||
                           !stage->calls->shown(stage, screens->newest, true, &shown, error)))
             return false;
-        adapt(screens, shown.cells, settings->mode, !adapting);
+        adapt(screens, shown.cells, settings, !adapting);
     }
     if (!show(screens, stage, settings, error)) return false;
     screens->at[screens->newest].frame = frame;

@@ -9,14 +9,12 @@ static inline dvec3 sun_at_hour(double hour) {
     return (dvec3){-sin(since_noon), cos(since_noon) * cos(latitude), cos(since_noon) * sin(latitude)};
 }
 
-// How much brighter a picture at that hour is shown: 0 by day, and where the hour is NaN.
-static inline double night_stops(double hour) {
-    const double stops = 3, dusk = to_radians(-4);
-    return compass_elevation(sun_at_hour(hour)) < dusk ? stops : 0;
-}
+// False where the hour is NaN.
+static inline bool is_night(double hour) { return compass_elevation(sun_at_hour(hour)) < to_radians(-4); }
 
-// The exposure that the settings ask for, or NaN to meter the picture. A meter would turn night into day.
-static inline double settings_exposure(const firn_settings *settings) {
-    double stops = night_stops(settings->time_of_day);
-    return stops > 0 && isnan(settings->exposure) ? stops : settings->exposure;
+// A meter would turn night into day, so it may brighten one only by a factor between these.
+static const float NIGHT_LEAST_GAIN = 3, NIGHT_MOST_GAIN = 8;
+
+static inline float gain_at_hour(float metered, double hour) {
+    return is_night(hour) ? fminf(fmaxf(metered, NIGHT_LEAST_GAIN), NIGHT_MOST_GAIN) : metered;
 }

@@ -232,7 +232,7 @@ TEST(labpbr_maps_give_normals_roughness_metal_and_emission) {
 TEST(an_element_may_give_light_of_its_own) {
     load_block("", BOX "'light_emission': 15, " ALL_FACES("") "}");
     Sighting seen = from_above(9.5, 7.5);
-    assert_near(seen.emission.r, 4 * seen.color.r, 1e-3);
+    assert_near(seen.emission.r, 4 * srgb_to_linear(9 * 16 / 255.0f), 1e-3);
 }
 
 int main(void) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "blocks/diorama.h"
+#include "formats/firn/layout.h"
 
 static const uint32_t RED = 0xff0000ff, GREEN = 0xff00ff00, BLUE = 0xffff0000;
 
@@ -172,6 +173,33 @@ TEST(the_worlds_that_display_every_block_load_cleanly_with_a_real_pack) {
     assert_string_equal(loaded_warnings(), "");
 }
 
+TEST(changed_models_with_a_right_checksum_are_refused_or_safe_to_draw) {
+    diorama_load(DIORAMA({"wall_torch"}, {"water", {1}}, {"grass_block", {2}}));
+    const char *path = scratch_path("changed.firn");
+    Bytes bytes = saved_bytes(path);
+    const ModelSet *set = firn_scene_volume(loaded_scene(), 0)->store->models;
+    size_t checked = bytes.size - sizeof(uint64_t),
+           end = checked - set->texels.count * sizeof(uint32_t) - set->tints.count * sizeof(vec4);
+    uint8_t *data = (uint8_t *)bytes.data;
+    uint64_t seed = 3;
+    int accepted = 0, refused = 0;
+    for (size_t place = sizeof(FileHeader); place < end; place += 1 + random_bits(&seed) % 32) {
+        uint8_t change = 1 << random_bits(&seed) % 8;
+        data[place] ^= change;
+        memcpy(data + checked, &(uint64_t){XXH3_64bits(data, checked)}, sizeof(uint64_t));
+        scratch_file("changed.firn", data, bytes.size);
+        data[place] ^= change;
+        firn_volume *volume = firn_volume_load(path, &(firn_error){});
+        *(volume ? &accepted : &refused) += 1;
+        if (!volume) continue;
+        firn_volume_free(volume);
+        LOAD(path);
+        for (int i = 0; i < 24; i++) SIGHT(0.125 * i, 2, 0.9, 0.01, -1, -0.02);
+    }
+    assert_true(accepted > 20 && refused > 20);
+    bytes_free(&bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(textures_alone_dress_the_built_in_shapes),
@@ -184,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_model_without_its_texture_is_neutral_and_listed_once),
         cmocka_unit_test(a_firn_file_keeps_models_textures_and_light_without_the_pack),
         cmocka_unit_test(the_worlds_that_display_every_block_load_cleanly_with_a_real_pack),
+        cmocka_unit_test(changed_models_with_a_right_checksum_are_refused_or_safe_to_draw),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -82,10 +82,9 @@ TEST(the_nether_loses_its_roof_only_to_a_view_from_outside) {
     assert_false(VIEW(nullptr, nullptr).roofless);
 }
 
-static Environment light_at(double hour, double *exposure) {
+static Environment light_at(double hour) {
     firn_settings settings = firn_settings_default();
     settings.time_of_day = hour;
-    *exposure = settings_exposure(&settings);
     View view = VIEW(nullptr, nullptr);
     Lighting lighting = {};
     Environment environment;
@@ -97,15 +96,15 @@ static Environment light_at(double hour, double *exposure) {
 
 TEST(the_sun_rises_in_the_east_and_a_dim_blue_moon_follows_it) {
     LOAD(DIORAMA({"stone"}));
-    double exposure;
-    assert_near(light_at(6.001, &exposure).sun_direction[0], 1, 1e-3);
-    Environment noon = light_at(12, &exposure);
-    assert_true(isnan(exposure));
-    Environment midnight = light_at(0, &exposure);
+    assert_near(light_at(6.001).sun_direction[0], 1, 1e-3);
+    Environment noon = light_at(12);
+    Environment midnight = light_at(0);
     assert_color(dvec3_load(noon.sun_direction), ((dvec3){0, sqrt(0.75), 0.5}), 1e-6);
     assert_near(midnight.sun_direction[1], sqrt(0.75), 1e-6);
     assert_true(midnight.sun_irradiance[2] > 1.5f * midnight.sun_irradiance[0]);
-    assert_true(exp2(exposure) * (double)midnight.sun_irradiance[1] < 0.25 * (double)noon.sun_irradiance[1]);
+    assert_true(gain_at_hour(1000, 12) == 1000);
+    assert_true((double)gain_at_hour(1000, 0) * (double)midnight.sun_irradiance[1] <
+                0.25 * (double)noon.sun_irradiance[1]);
 }
 
 int main(void) {

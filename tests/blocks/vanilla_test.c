@@ -263,6 +263,21 @@ TEST(under_two_percent_of_vanilla_blocks_are_wrongly_cubes) {
     json_decref(table);
 }
 
+TEST(shapes_twenty_million_blocks_out_are_as_sharp_as_at_the_origin) {
+    const double far = 39063.0 * 512;
+    LOAD(blob_save(region_with("oak_slab"), "r.39063.39063.mca"));
+    assert_sighted(SIGHT(far + 0.201, 2, far + 0.703, 0, -1, 0), 1.5, 16 * 0.201, 16 * 0.703);
+    assert_false(SIGHT(far - 1, 0.501, far + 0.5, 1, 0, 0).hit);
+}
+
+TEST(rays_along_a_shapes_own_planes_hit_the_same_with_either_zero) {
+    LOAD(DIORAMA({"oak_stairs[facing=east]", {}, {3, 0, 3}}));
+    for (int i = 1; i < 8; i++) {
+        Sighting plus = SIGHT(0.5 * i, 2, 2, 0.0, -1, 0.0), minus = SIGHT(0.5 * i, 2, 2, -0.0, -1, -0.0);
+        assert_true(plus.hit && minus.hit && plus.t == minus.t && plus.t <= 1.5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stairs_rise_toward_their_facing_and_turn_as_named),
@@ -275,6 +290,8 @@ int main(void) {
         cmocka_unit_test(before_1_13_neighbours_give_connections_corners_and_halves),
         cmocka_unit_test(biomes_tint_and_blend_and_cost_the_dag_nothing),
         cmocka_unit_test(under_two_percent_of_vanilla_blocks_are_wrongly_cubes),
+        cmocka_unit_test(shapes_twenty_million_blocks_out_are_as_sharp_as_at_the_origin),
+        cmocka_unit_test(rays_along_a_shapes_own_planes_hit_the_same_with_either_zero),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

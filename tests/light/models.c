@@ -107,10 +107,76 @@ TEST(voxels_too_large_for_a_gpu_are_drawn_on_the_cpu_with_a_warning) {
     assert_flat(image, grey(1), 0.01);
 }
 
+// Under a plane of radiance L, a white floor has the radiance L.
+TEST(a_plain_of_thousands_of_glowstone_blocks_costs_the_rays_of_a_few) {
+    rigs_only("@(cpu|bvh-wavefront)");
+    const char *pack = white_pack(),
+               *view = "--eye 32,1.1,32 --target 32,0,32 --up 0,0,-1 --ortho 1 --bounces 1 --spp 64";
+    pack_png("minecraft/textures/block/glowstone.png", 1, 1, &WHITE);
+    firn_scene *plain = scene_of(DIORAMA({"stone", {}, {63, 0, 63}}, {"glowstone", {0, 2, 0}, {63, 2, 63}}), pack);
+    firn_scene *few = scene_of(DIORAMA({"stone", {}, {63, 0, 63}}, {"glowstone", {31, 2, 31}, {33, 2, 33}}), pack);
+    const firn_image *image = RENDER(plain, "%s", view);
+    assert_true(firn_image_stats(image).rays < 1.2 * (double)firn_image_stats(RENDER(few, "%s", view)).rays);
+    assert_flat(image, picture_mean(RENDER(plain, "--eye 32,5,32 --target 32,0,32 --up 0,0,-1 --ortho 1 --glare on")),
+                0.2);
+}
+
+TEST(a_roof_that_is_taken_off_neither_shows_nor_shines) {
+    rigs_only("@(cpu|query-wavefront)");
+    Blob *region = region_new();
+    region_add(region, 0, 0, chunk_with("stone", 4, "full"), AS_ZLIB);
+    region_add(region, 1, 0, chunk_with("glowstone", 5, "full"), AS_ZLIB);
+    blob_save(region, "roofed/DIM-1/region/r.0.0.mca");
+    firn_scene *scene = rigs_scene();
+    firn_error error;
+    assert_ok(firn_scene_add_file(scene, scratch_path("roofed"), &(firn_load_options){.dimension = "nether"}, &error),
+              error);
+    const char *down = "--up 0,0,-1 --ortho 0.5 --target";
+    assert_true(picture_mean(RENDER(scene, "--eye 0.5,100,0.5 %s 0.5,0,0.5", down)).x > 0);
+    assert_true(picture_mean(RENDER(scene, "--eye 0.5,200,0.5 %s 0.5,0,0.5", down)).x == 0);
+    assert_true(picture_mean(RENDER(scene, "--eye 16.5,200,0.5 %s 16.5,0,0.5", down)).x == 0);
+}
+
+static firn_pick pick_middle(firn_session *session) {
+    firn_pick pick;
+    firn_error error;
+    assert_ok(firn_session_pick(session, 0.5, 0.5, &pick, &error), error);
+    return pick;
+}
+
+TEST(a_session_picks_shapes_and_follows_edits_among_them) {
+    rigs_only("@(cpu|bvh-wavefront)");
+    firn_scene *scene = scene_of(DIORAMA({"stone_slab", {1, 1, 1}}, {"torch"}, {"water", {2}}), nullptr);
+    firn_settings settings = rigs_settings("--eye 1.5,5,1.5 --target 1.5,0,1.5 --up 0,0,-1 --ortho 1");
+    firn_error error;
+    firn_session *session = firn_session_begin(rigs_device(), scene, &settings, &error);
+    firn_volume *volume = firn_volume_snapshot(firn_scene_volume(scene, 0), &error);
+    const struct {
+        int32_t source[3];
+        double height;
+    } EDITS[] = {{{1, 1, 1}, 1.5}, {{0, 0, 0}, 1.625}, {{2, 0, 0}, 1 + 57.0 / 64}};
+    for (size_t i = 0; i < COUNT_OF(EDITS); i++) {
+        firn_voxel voxel = firn_volume_get(volume, EDITS[i].source);
+        assert_ok(firn_volume_set(volume, (int32_t[]){1, 1, 1}, voxel, &error) &&
+                      firn_scene_set_volume(scene, 0, volume, &error),
+                  error);
+        firn_pick pick = pick_middle(session);
+        assert_int_equal(pick.voxel, voxel);
+        assert_memory_equal(pick.cell, ((int32_t[]){1, 1, 1}), sizeof pick.cell);
+        assert_memory_equal(pick.normal, ((int32_t[]){0, 1, 0}), sizeof pick.normal);
+        assert_near(pick.position[1], EDITS[i].height, 1e-5);
+    }
+    firn_session_end(session);
+    firn_volume_free(volume);
+}
+
 SUITE(MODEL_TESTS, RIG_TEST(stairs_and_slabs_look_as_their_boxes_do),
       RIG_TEST(white_shapes_turned_or_not_vanish_in_a_furnace),
       RIG_TEST(glowing_shapes_light_alike_whether_sampled_or_not),
       RIG_TEST(a_floor_among_thousands_of_torches_is_clean_at_few_samples),
       RIG_TEST(a_lamp_is_seen_in_its_colours_unless_its_glare_is_asked_for),
       RIG_TEST(sunlight_reaches_the_floor_under_water_and_glass_without_noise),
-      RIG_TEST(voxels_too_large_for_a_gpu_are_drawn_on_the_cpu_with_a_warning));
+      RIG_TEST(voxels_too_large_for_a_gpu_are_drawn_on_the_cpu_with_a_warning),
+      RIG_TEST(a_plain_of_thousands_of_glowstone_blocks_costs_the_rays_of_a_few),
+      RIG_TEST(a_roof_that_is_taken_off_neither_shows_nor_shines),
+      RIG_TEST(a_session_picks_shapes_and_follows_edits_among_them));

@@ -12,8 +12,8 @@ enum { VERSION = 1, MOST_NAMED = 12 };
 
 // What a shard passes on to the picture, under the settings' names. Those that shape the samples are also in its
 // identity; the others may be replaced when merging.
-static const char *const PASSED_ON[] = {"spp", "mode",    "transparent", "ground",
-                                        "aov", "denoise", "exposure",    "tonemap"};
+static const char *const PASSED_ON[] = {"spp",     "mode",     "transparent", "ground",     "aov",
+                                        "denoise", "exposure", "tonemap",     "time-of-day"};
 
 typedef struct {
     uint32_t index, count;

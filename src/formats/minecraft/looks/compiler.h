@@ -1,5 +1,5 @@
 // What the steps share that compile one block's choices into a model: looks.c picks them, chain.c finds each one's
-// elements and textures, elements.c makes boxes of them, pictures.c prepares the textures and skins.c finishes the
+// elements and textures, boxes.c makes boxes of them, pictures.c prepares the textures and skins.c finishes the
 // faces.
 #pragma once
 
@@ -67,7 +67,7 @@ const char *chain_texture(const Compiler *compiler, const Chain *chain, const ch
 // Replaces the %, $ and {KEY} of a paint.
 void block_expand(const Block *block, const char *text, char expanded[static RESOURCE_SIZE]);
 
-// ---- elements.c ----
+// ---- boxes.c ----
 
 [[nodiscard]] bool add_elements(Compiler *compiler, const Chain *chain);
 

@@ -3,27 +3,32 @@
 #include "formats/minecraft/looks/compiler.h"
 
 enum { CUBE_SIDES = 6, MOST_GLOWS = 32 };
-static const float MOST_RADIANCE = 400, GLASS_IOR = 1.4f, LAMP_ALBEDO = 0.25f;
+static const float MOST_RADIANCE = 400, GLASS_IOR = 1.4f, FLAME_ALBEDO = 0.1f;
 
 // What glows of a face: the rectangle, in shares of its edges, and the luminance times the area.
 typedef struct {
     ModelImage image;
     vec2 low, high;
     float power;
+    bool mostly; // More than half of what shows of the face.
 } Glow;
 
-static Glow measure_glow(const ModelSet *set, const Draft *draft, ModelImage image) {
+static Glow measure_glow(const ModelSet *set, const Draft *draft, ModelImage image, ModelImage color) {
     TexelBox box = draft_texels(draft, image), lit = {box.end, box.low};
     float sum = 0;
+    int glowing = 0, shown = 0;
     for (int y = box.low.y; y < box.end.y; y++)
         for (int x = box.low.x; x < box.end.x; x++) {
             uint32_t texel = texel_at(set, image, x, y);
+            shown += color.size != image.size || texel_at(set, color, x, y) >= 0x80000000u;
             if ((texel & 0xffffff) == 0) continue;
+            glowing++;
             sum += luminance(color_decode(texel_unpack(texel).rgb));
             lit = (TexelBox){min(lit.low, ivec2(x, y)), max(lit.end, ivec2(x, y) + 1)};
         }
     ivec2 count = box.end - box.low;
-    Glow glow = {image, 0, 1, sum / (float)(count.x * count.y) * length(cross(draft->along, draft->across))};
+    Glow glow = {image, 0, 1, sum / (float)(count.x * count.y) * length(cross(draft->along, draft->across)),
+                 2 * glowing > shown};
     vec2 size = vec2(ivec2((int)image_width(image), (int)image_height(image)));
     for (int i = 0; i < 2; i++) { // A face may reach past the image, whose edge then repeats.
         if (fabsf(draft->uv_span[i]) < 1e-6f) continue;
@@ -49,7 +54,7 @@ static bool measure_glows(Compiler *compiler, GlowRule rule, Glow *glows, float 
             if (!make_glow(compiler, picture, whole)) return false;
             image = picture->glows[whole];
         }
-        glows[i] = image.size != 0 ? measure_glow(compiler->set, draft, image) : (Glow){};
+        glows[i] = image.size != 0 ? measure_glow(compiler->set, draft, image, picture->color) : (Glow){};
         *total += glows[i].power;
     }
     return true;
@@ -87,8 +92,8 @@ static Skin skin_of(const Compiler *compiler, const Draft *draft, const Glow *gl
         skin.transmission = 1;
         skin.ior = GLASS_IOR;
     }
-    // Daylight on top of a lamp's own light would wash out its colour.
-    for (int i = 0; i < 3 && compiler->block.facts.kind == KIND_LAMP; i++) skin.color[i] *= LAMP_ALBEDO;
+    // Daylight, or the next flame's, on top of a face's own light would wash out its colour.
+    for (int i = 0; i < 3 && glow->mostly && radiance > 1; i++) skin.color[i] *= FLAME_ALBEDO;
     skin.maps[SKIN_EMISSION] = glow->power > 0 ? glow->image : (ModelImage){};
     for (int i = 0; i < 3 && glow->power > 0; i++) skin.emission[i] = radiance;
     return skin;

@@ -22,7 +22,7 @@ static vec4 draw_texel(char mark, vec3 color, vec3 light, uint32_t seed) {
     float grain = noise_at(seed), shade = 0.3f * grain;
     if (mark == '.' || mark == '-' || (mark == '?' && noise_at(~seed) > 0.4f)) return vec4(color, 0);
     if (mark == '+' || mark == '=') return vec4(color * (1 + 0.02f * grain), mark == '+' ? 0.42f : 0.68f);
-    if (mark == 'f' || mark == 'F') return vec4(mark == 'f' ? light : mix(light, vec3(1, 1, 0.8f), 0.3f), 1);
+    if (mark == 'f' || mark == 'F') return vec4(mark == 'f' ? light : min(1.45f * light, vec3(1.0f)), 1);
     if (isdigit(mark)) shade += (float)(mark - '5');
     if (mark == 'm') shade = 0.8f * grain;
     if (mark == 'n' || mark == '?' || mark == 'd' || mark == 's' || mark == 'S')

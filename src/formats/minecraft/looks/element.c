@@ -1,25 +1,10 @@
-// A model's elements as boxes and faces in a cell. Lengths are in blocks here, and sixteenths in the JSON.
-#include "base/error.h"
-#include "formats/minecraft/biomes.h"
-#include "formats/minecraft/looks/compiler.h"
-
-enum { SIDES = 6 };
-static const char *const SIDE_NAMES[SIDES] = {"west", "east", "down", "up", "north", "south"};
+#include "formats/minecraft/looks/element.h"
 
 // The ways that u and v grow on each side, where a face gives no uv.
 static const dvec3 U_AXES[SIDES] = {{0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {1, 0, 0}, {-1, 0, 0}, {1, 0, 0}};
 static const dvec3 V_AXES[SIDES] = {{0, -1, 0}, {0, -1, 0}, {0, 0, -1}, {0, 0, 1}, {0, -1, 0}, {0, -1, 0}};
 
 typedef double dvec2 __attribute__((ext_vector_type(2)));
-
-typedef struct {
-    const json_t *json;
-    dvec3 from, to;
-    firn_transform placing;         // The choice's rotation.
-    firn_transform to_cell, to_own; // With the element's own.
-    bool upright;                   // Its sides stay parallel to the cell's.
-    bool locked;
-} Element;
 
 static double number_in(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
@@ -30,7 +15,6 @@ static double sixteenths(const json_t *array, size_t index) {
 static inline dvec3 point_of(const json_t *array) {
     return (dvec3){sixteenths(array, 0), sixteenths(array, 1), sixteenths(array, 2)};
 }
-static inline vec3 narrow(dvec3 v) { return __builtin_convertvector(v, vec3); }
 
 static inline dvec3 side_normal(int side) {
     dvec3 normal = {};
@@ -58,7 +42,7 @@ static inline firn_transform turned(const firn_transform *before, int axis, doub
     return transform_compose(&turn, before);
 }
 
-static void element_of(const json_t *json, const json_t *choice, Element *element) {
+void element_read(const json_t *json, const json_t *choice, Element *element) {
     *element =
         (Element){json, point_of(json_object_get(json, "from")), point_of(json_object_get(json, "to")),
                   .placing = firn_transform_identity(), .locked = json_is_true(json_object_get(choice, "uvlock"))};
@@ -102,19 +86,12 @@ static inline dvec2 uv_at(const Element *element, int side, const json_t *face, 
                       transform_point(&element->placing, on_side));
 }
 
-// A box as it is traced: in the cell's space if its element is upright, and otherwise in the element's.
-typedef struct {
-    dvec3 low, high;
-    int sources[SIDES]; // For each side, the element's side whose face it shows, or -1.
-} Solid;
-
 static inline dvec3 solid_to_cell(const Element *element, dvec3 point) {
     return element->upright ? point : transform_point(&element->to_cell, point);
 }
 
-// False for a side without area.
-static bool lay_out(const Element *element, const Solid *solid, int side, const json_t *json, ModelFace *face,
-                    Draft *draft) {
+bool solid_lay_out(const Element *element, const Solid *solid, int side, const json_t *json, ModelFace *face,
+                   Draft *draft) {
     int axis = side / 2, a = (axis + 1) % 3, b = (axis + 2) % 3, source = solid->sources[side];
     dvec3 corner = solid->low, ends[2];
     if (side % 2) corner[axis] = solid->high[axis];
@@ -148,63 +125,7 @@ static bool lay_out(const Element *element, const Solid *solid, int side, const 
     return true;
 }
 
-// The game's code, not the model, says what a tinted face is tinted by. Returns the tint as ModelFace has it, and its
-// colour in the plains.
-static uint32_t block_tint(const Block *block, vec3 *color) {
-    static const char *const NAMES[] = {"grass", "foliage", "dry_foliage"};
-    const char *name = json_string_value(json_object_get(block->shape, "tint"));
-    if (!block->facts.name) name = strstr(block->name, "leaves") ? "foliage" : "grass";
-    uint32_t tint = 0;
-    while (name && tint < COUNT_OF(NAMES) && strcmp(name, NAMES[tint]) != 0) tint++;
-    if (name) *color = tint < COUNT_OF(NAMES) ? plains_tint(tint) : color_from_hex(name);
-    return name && tint < COUNT_OF(NAMES) ? tint + 1 : 0;
-}
-
-// False if it shows nothing.
-static bool find_holes(const ModelSet *set, const Draft *draft, ModelFace *face) {
-    TexelBox box = draft_texels(draft, face->image);
-    bool shows = false;
-    for (int y = box.low.y; y < box.end.y && !(shows && has(face->kind, FACE_CUT)); y++)
-        for (int x = box.low.x; x < box.end.x; x++) {
-            bool present = texel_at(set, face->image, x, y) >= 0x80000000u;
-            shows |= present;
-            face->kind |= present ? 0 : FACE_CUT;
-        }
-    return shows;
-}
-
-static bool add_face(Compiler *compiler, const Chain *chain, const Element *element, const Solid *solid, int side,
-                     ModelBox *box) {
-    const json_t *json = json_object_get(json_object_get(element->json, "faces"), SIDE_NAMES[solid->sources[side]]);
-    ModelFace face;
-    Draft draft;
-    if (!json_is_object(json) || !lay_out(element, solid, side, json, &face, &draft)) return true;
-    const json_t *tint_index = json_object_get(json, "tintindex");
-    vec3 tint_color = 1;
-    uint32_t tint = json_is_number(tint_index) && json_number_value(tint_index) >= 0
-                        ? block_tint(&compiler->block, &tint_color)
-                        : 0;
-    if (tint == 0) draft.color = tint_color;
-    if (!find_picture(compiler, chain, json_string_value(json_object_get(json, "texture")), tint_color, &draft.picture))
-        return false;
-    const Picture *picture = &compiler->pictures.at[draft.picture];
-    face.image = picture->color;
-    face.model = compiler->block.model;
-    face.kind = tint << 4;
-    if (picture->has_holes && !find_holes(compiler->set, &draft, &face)) return true;
-    if (picture->maps[SKIN_TRANSMISSION].size != 0)
-        face.kind |= FACE_CLEAR | (json_object_get(json, "cullface") ? FACE_JOINS : 0);
-
-    box->high.w |= (has(face.kind, FACE_CUT | FACE_CLEAR) ? 1u | 1u << BOX_PASSABLE_SHIFT : 1u) << side;
-    draft.face = (uint32_t)compiler->set->faces.count;
-    if (draft.face == MOST_MODEL_FACES)
-        return error_set(compiler->error, "the blocks' models have over %d faces", MOST_MODEL_FACES);
-    return list_push(&compiler->set->faces, compiler->error, face) &&
-           list_push(&compiler->drafts, compiler->error, draft);
-}
-
-// Moves an upright solid into the cell, and cuts it to that. False if nothing is left.
-static bool stand_in_cell(const Element *element, Solid *solid) {
+bool solid_stand_in_cell(const Element *element, Solid *solid) {
     Solid own = *solid;
     dvec3 a = transform_point(&element->to_cell, own.low), b = transform_point(&element->to_cell, own.high);
     for (int side = 0; side < SIDES; side++)
@@ -214,56 +135,6 @@ static bool stand_in_cell(const Element *element, Solid *solid) {
         solid->low[i] = fmax(fmin(a[i], b[i]), 0);
         solid->high[i] = fmin(fmax(a[i], b[i]), 1);
         if (solid->low[i] > solid->high[i] || (solid->low[i] == solid->high[i] && a[i] != b[i])) return false;
-    }
-    return true;
-}
-
-static vec4 row_of(const firn_transform *transform, int row) {
-    return vec4(narrow(dvec3_load(transform->rows[row])), (float)transform->rows[row][3]);
-}
-
-static bool add_solid(Compiler *compiler, const Chain *chain, const Element *element, Solid *solid) {
-    ModelSet *set = compiler->set;
-    if (element->upright && !stand_in_cell(element, solid)) return true;
-    ModelBox box = {};
-    box.low.xyz = floatBitsToUint(narrow(solid->low));
-    box.high.xyz = floatBitsToUint(narrow(solid->high));
-    box.low.w = (uint32_t)set->faces.count;
-    for (int side = 0; side < SIDES; side++)
-        if (solid->sources[side] >= 0 && !add_face(compiler, chain, element, solid, side, &box)) return false;
-    if (box.high.w == 0) return true;
-    if (!element->upright) {
-        box.high.w |= (uint32_t)set->turns.count << BOX_TURN_SHIFT;
-        const firn_transform *back = &element->to_own;
-        if (!list_push(&set->turns, compiler->error, (Affine){row_of(back, 0), row_of(back, 1), row_of(back, 2)}))
-            return false;
-    }
-    return list_push(&set->boxes, compiler->error, box);
-}
-
-// Where an element's corners are swapped, its faces look inward, so each becomes a flat box of its own.
-static bool add_element(Compiler *compiler, const Chain *chain, const Element *element) {
-    Solid whole = {__builtin_elementwise_min(element->from, element->to),
-                   __builtin_elementwise_max(element->from, element->to),
-                   {0, 1, 2, 3, 4, 5}};
-    bool swapped[3] = {element->from.x > element->to.x, element->from.y > element->to.y,
-                       element->from.z > element->to.z};
-    if (!swapped[0] && !swapped[1] && !swapped[2]) return add_solid(compiler, chain, element, &whole);
-    for (int side = 0; side < SIDES; side++) {
-        int axis = side / 2;
-        Solid flat = {whole.low, whole.high, {-1, -1, -1, -1, -1, -1}};
-        flat.low[axis] = flat.high[axis] = side % 2 ? element->to[axis] : element->from[axis];
-        flat.sources[side ^ (swapped[(axis + 1) % 3] != swapped[(axis + 2) % 3])] = side;
-        if (!add_solid(compiler, chain, element, &flat)) return false;
-    }
-    return true;
-}
-
-bool add_elements(Compiler *compiler, const Chain *chain) {
-    for (size_t i = 0; i < json_array_size(chain->elements); i++) {
-        Element element;
-        element_of(json_array_get(chain->elements, i), chain->choice, &element);
-        if (!add_element(compiler, chain, &element)) return false;
     }
     return true;
 }
