@@ -26,7 +26,7 @@ requirements:
     - pkg-config
     - shaderc
     - spirv-tools
-  # Each of these adds itself to what the package needs, at a version that fits.
+  # Each of these but meshoptimizer adds itself to what the package needs, at a version that fits.
   host:
     - llvm-openmp
     - embree 4.*
@@ -53,6 +53,7 @@ requirements:
   run:
     - libgcc
     - libstdcxx
+    - ${{ pin_compatible("meshoptimizer") }}
 
 tests:
   - script:
