@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "render/noise.h"
 
 // With no goal given: where a denoised picture stops improving to the eye, within a wait that a slow machine's user
 // will accept.
@@ -10,9 +11,6 @@ static const Goal DEFAULT_GOAL = {.most_samples = 1024, .least_samples = 16, .se
 
 // The first measurement only learns how bright the picture is. No tile stops before the second.
 enum { FIRST_MEASUREMENT = 8, SECOND_MEASUREMENT = 16 };
-
-// Noise in a pixel darker than this share of the picture's mean is judged as if the pixel were that bright.
-static const float DARK_SHARE = 0.2f;
 
 // Several samples of a tile at once share what they bring into the caches.
 enum { SAMPLES_TOGETHER = 16 };
@@ -38,10 +36,6 @@ Goal goal_from(const firn_settings *settings) {
     };
 }
 
-static uint32_t *join_of(const Schedule *schedule, uvec2 tile) {
-    return &schedule->joins[(size_t)tile.y * schedule->grid.x + tile.x];
-}
-
 // Those that have joined by this count of samples.
 static bool list_tiles(Schedule *schedule, uint32_t samples, firn_error *error) {
     schedule->tile_count = 0;
@@ -50,7 +44,7 @@ static bool list_tiles(Schedule *schedule, uint32_t samples, firn_error *error) 
         for (uint32_t left = 0; left < schedule->grid.x; left += BLOCK_TILES)
             for (uint32_t y = top; y < min(top + BLOCK_TILES, schedule->grid.y); y++)
                 for (uint32_t x = left; x < min(left + BLOCK_TILES, schedule->grid.x); x++) {
-                    uint32_t join = *join_of(schedule, uvec2(x, y));
+                    uint32_t join = *schedule_join(schedule, uvec2(x, y));
                     if (join <= samples) schedule->tiles[schedule->tile_count++] = x | y << 16;
                     if (join > samples) schedule->next_join = min(schedule->next_join, join);
                 }
@@ -107,49 +101,6 @@ static bool run_frame(Schedule *schedule, firn_error *error) {
     return schedule->stage->calls->frame(schedule->stage, schedule->samples == 0 && !schedule->continues, error);
 }
 
-static float *variance_of(const Schedule *schedule, uvec2 tile) {
-    return &schedule->variances[(size_t)tile.y * schedule->grid.x + tile.x];
-}
-
-// A tile that has not yet seen a rare, bright path looks clean, so it goes on while its surroundings are noisy.
-static float variance_around(const Schedule *schedule, uvec2 tile) {
-    uvec2 low = max(tile, uvec2(1u)) - 1, high = min(tile + 1, schedule->grid - 1), size = high - low + 1;
-    float sum = 0;
-    for (uint32_t y = low.y; y <= high.y; y++)
-        for (uint32_t x = low.x; x <= high.x; x++) sum += *variance_of(schedule, uvec2(x, y));
-    return max(*variance_of(schedule, tile), sum / (float)(size.x * size.y));
-}
-
-static bool measure_tiles(Schedule *schedule, firn_error *error) {
-    return schedule->stage->calls->measure(schedule->stage, schedule->dark, schedule->measured, error);
-}
-
-static bool learn_brightness(Schedule *schedule, firn_error *error) {
-    if (!measure_tiles(schedule, error)) return false;
-    double sum = 0;
-    for (uint32_t i = 0; i < schedule->tile_count; i++) sum += (double)schedule->measured[i].x;
-    schedule->dark = DARK_SHARE * (float)(sum / schedule->tile_count);
-    return true;
-}
-
-static bool drop_clean_tiles(Schedule *schedule, firn_error *error) {
-    if (!measure_tiles(schedule, error)) return false;
-    for (uint32_t i = 0; i < schedule->tile_count; i++)
-        *variance_of(schedule, tile_place(schedule->tiles[i])) = schedule->measured[i].y;
-    schedule->expected_tile_samples = schedule->tile_samples;
-    for (uint32_t i = 0; i < schedule->tile_count; i++) {
-        uvec2 tile = tile_place(schedule->tiles[i]);
-        double excess = (double)variance_around(schedule, tile) / pow(schedule->goal.noise, 2);
-        double samples = min(max(schedule->samples, *join_of(schedule, tile)), schedule->goal.most_samples);
-        if (excess > 1) {
-            schedule->expected_tile_samples += fmin(samples * excess, schedule->goal.most_samples) - samples;
-        } else {
-            *join_of(schedule, tile) = NONE;
-        }
-    }
-    return true;
-}
-
 // 8, 16, 24, 32, 48, 64 and so on: counts at which the sample sequence is evenly spread.
 static uint32_t measurement_after(uint32_t samples) {
     uint32_t step = samples < SECOND_MEASUREMENT ? FIRST_MEASUREMENT : 1u << (findMSB(samples) - 1);
@@ -171,7 +122,8 @@ static bool end_round(Schedule *schedule, firn_error *error) {
     schedule->samples += schedule->round_samples;
     if (schedule->samples == schedule->next_join && !list_tiles(schedule, schedule->samples, error)) return false;
     if (schedule->samples != schedule->next_measurement) return true;
-    return (schedule->samples == FIRST_MEASUREMENT ? learn_brightness : drop_clean_tiles)(schedule, error) &&
+    return (schedule->samples == FIRST_MEASUREMENT ? noise_learn_brightness : noise_drop_clean_tiles)(schedule,
+                                                                                                      error) &&
            regroup(schedule, error);
 }
 
@@ -230,15 +182,15 @@ bool schedule_resume(Schedule *schedule, const PixelSum *sums, uint32_t width, d
     for (uint32_t i = 0; i < schedule->tile_count; i++) {
         uvec2 corner = tile_pixel(schedule->tiles[i], 0);
         uint32_t taken = (uint32_t)sums[(size_t)corner.y * width + corner.x].lost.w;
-        *join_of(schedule, tile_place(schedule->tiles[i])) = taken < schedule->goal.most_samples ? taken : NONE;
+        *schedule_join(schedule, tile_place(schedule->tiles[i])) = taken < schedule->goal.most_samples ? taken : NONE;
         schedule->samples = min(schedule->samples, taken);
         schedule->tile_samples += taken;
     }
     schedule->seconds = seconds;
     schedule->start -= seconds;
     uint32_t measurable = schedule->goal.noise > 0 ? schedule->samples : 0;
-    if ((measurable >= FIRST_MEASUREMENT && !learn_brightness(schedule, error)) ||
-        (measurable >= SECOND_MEASUREMENT && !drop_clean_tiles(schedule, error)) || !regroup(schedule, error))
+    if ((measurable >= FIRST_MEASUREMENT && !noise_learn_brightness(schedule, error)) ||
+        (measurable >= SECOND_MEASUREMENT && !noise_drop_clean_tiles(schedule, error)) || !regroup(schedule, error))
         return false;
     begin_round(schedule);
     return true;

@@ -46,6 +46,10 @@ typedef struct {
     bool continues; // The first real-time frame builds on those before it.
 } Schedule;
 
+static inline uint32_t *schedule_join(const Schedule *schedule, uvec2 tile) {
+    return &schedule->joins[(size_t)tile.y * schedule->grid.x + tile.x];
+}
+
 [[nodiscard]] bool schedule_begin(Schedule *schedule, Stage *stage, uvec2 size, Goal goal,
                                   const firn_settings *settings, firn_error *error);
 // Follows schedule_begin, where the film has been restored from `sums`, whose samples took `seconds`. Its tiles may
