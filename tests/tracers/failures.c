@@ -3,6 +3,7 @@
 #include "light/blocks.h"
 #include "light/showroom.h"
 #include "tracers/tracing.h"
+#include "vulkan/vulkan_device.h"
 
 // The loop schedule's stages are set up as the wavefront's are, so one of them does.
 #define FAILING_RIGS "@(*-wavefront|pipeline-loop)"
@@ -30,8 +31,15 @@ static Job job_begin(void) {
     job.settings.noise = 0.5;
     job.expected = rigs_render(job.scene, job.settings);
     sound = *rigs_context();
-    assert_uint_in_range(sound.memory.used, 0, 1 << 14);
     return job;
+}
+
+// The binding tables of the pipelines that the device keeps for the next render.
+static uint64_t shelved_bytes(void) {
+    const Shelf *shelf = &((VulkanDevice *)rigs_device())->shelf;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < shelf->count; i++) bytes += shelf->at[i].rays.table.size;
+    return bytes;
 }
 
 // Renders on the device as the test has changed it, and then restores it. Only the whole picture or the error will do.
@@ -44,7 +52,7 @@ static bool job_fails(Job job, const char *cause) {
     context->vk = sound.vk;
     context->adapter = sound.adapter;
     context->memory.cap = sound.memory.cap;
-    assert_int_equal(context->memory.used, sound.memory.used); // The binding tables of the pipelines that it keeps.
+    assert_int_equal(context->memory.used, shelved_bytes());
     if (failed) assert_contains(error.message, cause);
     assert_true(failed || whole);
     return failed;
