@@ -42,6 +42,27 @@ TEST(textures_and_environment_maps) {
     assert_contains(assert_status(RENDER(model_save(&model, "wide.glb")), 0).err, "40000x40000");
 }
 
+// Found by fuzzing: a size within the limit took its 5 GB before the file was seen to be too short for it.
+TEST(environment_maps_that_end_after_their_header) {
+    write_square("square.glb");
+    write_text("empty.hdr", "#?RADIANCE\n\n-Y 20000 +X 20000\n\2\2\x4e\x20");
+    assert_refused(RENDER("square.glb", "--env=empty.hdr"), "truncated");
+    write_text("empty.pfm", "PF\n20000 20000\n-1\n");
+    assert_refused(RENDER("square.glb", "--env=empty.pfm"), "truncated");
+
+    static const char WINDOW[] = "dataWindow\0box2i\0\20\0\0";
+    assert_status(FIRN("render", "square.glb", SMALL, "--spp=1", "--size=1x1", "-o", "empty.exr"), 0);
+    Bytes exr;
+    firn_error error;
+    assert_ok(file_read(scratch_path("empty.exr"), &exr, &error), error);
+    uint8_t *window = memmem(exr.data, exr.size, WINDOW, sizeof WINDOW);
+    assert_non_null(window);
+    memcpy(window + sizeof WINDOW, (int32_t[]){0, 0, 19999, 19999}, 4 * sizeof(int32_t));
+    scratch_file("empty.exr", exr.data, exr.size);
+    bytes_free(&exr);
+    assert_refused(RENDER("square.glb", "--env=empty.exr"), "truncated");
+}
+
 TEST(decompressed_size) {
     enum { ZEROS = 80 << 20 };
     Blob *packed = blob_new(), *region = region_new();
@@ -92,9 +113,13 @@ TEST(glowing_voxels) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pictures),          cmocka_unit_test(textures_and_environment_maps),
-        cmocka_unit_test(decompressed_size), cmocka_unit_test(nesting),
-        cmocka_unit_test(instances),         cmocka_unit_test(glowing_voxels),
+        cmocka_unit_test(pictures),
+        cmocka_unit_test(textures_and_environment_maps),
+        cmocka_unit_test(environment_maps_that_end_after_their_header),
+        cmocka_unit_test(decompressed_size),
+        cmocka_unit_test(nesting),
+        cmocka_unit_test(instances),
+        cmocka_unit_test(glowing_voxels),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

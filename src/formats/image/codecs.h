@@ -5,7 +5,9 @@
 
 // Both refuse a size of zero or past the limit.
 [[nodiscard]] bool bitmap_allocate(Bitmap *bitmap, int64_t width, int64_t height, firn_error *error);
-[[nodiscard]] bool radiance_map_allocate(RadianceMap *map, int64_t width, int64_t height, firn_error *error);
+// `room` is the most texels that the file could hold, so that a few bytes cannot claim gigabytes.
+[[nodiscard]] bool radiance_map_allocate(RadianceMap *map, int64_t width, int64_t height, double room,
+                                         firn_error *error);
 
 [[nodiscard]] bool decode_png(Bytes bytes, Bitmap *bitmap, firn_error *error);
 [[nodiscard]] bool decode_jpeg(Bytes bytes, Bitmap *bitmap, firn_error *error);

@@ -121,7 +121,9 @@ static bool decode_map(Source source, RadianceMap *map, firn_error *error) {
         return error_set(error, "OpenEXR: it holds luminance and chroma; save it as RGB");
     if (grey && !has_channel(&source, "Y"))
         return error_set(error, "OpenEXR: it has neither R, G and B channels nor a Y");
-    if (!radiance_map_allocate(map, source.width, source.height, error)) return false;
+    size_t most_chunks = source.bytes.size / sizeof(uint64_t);
+    double room = (double)most_chunks * source.chunk_width * source.chunk_height;
+    if (!radiance_map_allocate(map, source.width, source.height, room, error)) return false;
     source.targets = (Channel[]){{grey ? "Y" : "R", map->rgb, 3}, {"G", map->rgb + 1, 3}, {"B", map->rgb + 2, 3}};
     source.target_count = grey ? 1 : 3;
     if (!decode_chunks(&source, error)) return false;

@@ -29,7 +29,9 @@ static bool read_header(Cursor *cursor, RadianceMap *map, bool *bottom_first, fi
     char *rest = text;
     int64_t height = *bottom_first || has_magic(line, "-Y ") ? strtoll(text + 3, &rest, 10) : 0;
     if (strncmp(rest, " +X ", 4) != 0) return error_set(error, "the size \"%s\" is not \"-Y HEIGHT +X WIDTH\"", text);
-    return radiance_map_allocate(map, strtoll(rest + 4, nullptr, 10), height, error);
+    int64_t width = strtoll(rest + 4, nullptr, 10);
+    size_t most_rows = cursor->left / sizeof(Texel) + 1; // With one that is cut short.
+    return radiance_map_allocate(map, width, height, (double)most_rows * (double)width, error);
 }
 
 // Each of the four bytes has its own series of runs and literal spans.

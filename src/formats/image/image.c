@@ -36,9 +36,11 @@ bool bitmap_allocate(Bitmap *bitmap, int64_t width, int64_t height, firn_error *
     return check_size(width, height, error) && ALLOCATE(bitmap->rgba, 4 * width * height, error);
 }
 
-bool radiance_map_allocate(RadianceMap *map, int64_t width, int64_t height, firn_error *error) {
+bool radiance_map_allocate(RadianceMap *map, int64_t width, int64_t height, double room, firn_error *error) {
     *map = (RadianceMap){(uint32_t)width, (uint32_t)height, nullptr};
-    return check_size(width, height, error) && ALLOCATE(map->rgb, 3 * width * height, error);
+    return check_size(width, height, error) &&
+           ((double)(width * height) <= room || error_set(error, "the file is truncated")) &&
+           ALLOCATE(map->rgb, 3 * width * height, error);
 }
 
 // TGA has no signature, so this goes by the fields of its header that have few values.

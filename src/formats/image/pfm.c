@@ -1,7 +1,6 @@
 // Portable float maps: "PF" or, for grey, "Pf", the size, a number whose sign gives the byte order, then rows from the
 // bottom up.
 #include "base/cursor.h"
-#include "base/error.h"
 #include "formats/image/codecs.h"
 
 static const char SPACE[] = " \t\r\n";
@@ -15,12 +14,11 @@ bool decode_pfm(Bytes bytes, RadianceMap *map, firn_error *error) {
     at += strspn(at, SPACE);
     bool little_endian = *at == '-';
     at += strcspn(at, SPACE);
-    if (!radiance_map_allocate(map, width, height, error)) return false;
 
     Cursor cursor = cursor_over(bytes);
     cursor_take(&cursor, (size_t)(at - text) + (strncmp(at, "\r\n", 2) == 0 ? 2 : 1), 1);
-    if (cursor.left / sizeof(float) / channels < (size_t)(width * height))
-        return error_set(error, "the file is truncated");
+    size_t room = cursor.left / sizeof(float) / channels;
+    if (!radiance_map_allocate(map, width, height, (double)room, error)) return false;
     for (int64_t y = height - 1; y >= 0; y--) {
         float *row = &map->rgb[3 * y * width];
         uint32_t bits = 0;
