@@ -3,7 +3,8 @@
 
 // A voxel ray costs more to end and to begin, against its steps, so more of them wait to do so together.
 const uint IDLE_EIGHTHS = HAS_BVH ? 2u : 4u;
-const uint RAYS_AT_ONCE = 64u;
+// Toward a queue's end a subgroup takes fewer rays at once, so that all finish together.
+const uint RAYS_AT_ONCE = 64u, LAST_RAYS_AT_ONCE = 32u, LAST_RAYS = 1u << 20u;
 
 // A scene of one volume and nothing else needs no BVH, and its walk can be taken a step at a time instead.
 Walk tree_walk[1];
@@ -43,10 +44,11 @@ void main() {
             own = NONE;
         }
         if (next >= end && !drained) {
-            if (subgroupElect()) next = atomicAdd(wave.queues.at[queue].taken, RAYS_AT_ONCE);
+            uint taking = count - end > LAST_RAYS ? RAYS_AT_ONCE : LAST_RAYS_AT_ONCE;
+            if (subgroupElect()) next = atomicAdd(wave.queues.at[queue].taken, taking);
             next = subgroupBroadcastFirst(next);
-            end = min(next + RAYS_AT_ONCE, count);
-            drained = next + RAYS_AT_ONCE >= count;
+            end = min(next + taking, count);
+            drained = next + taking >= count;
         }
         uvec4 idle = subgroupBallot(!walking);
         uint offered = next + subgroupBallotExclusiveBitCount(idle);
