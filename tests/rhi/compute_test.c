@@ -15,7 +15,7 @@ typedef struct {
 
 // These helpers return instead of asserting, so that they can run on any thread.
 static bool job_begin(Rig *rig, Job *job) {
-    const uint32_t values[] = {FIRST, SECOND};
+    const uint32_t values[GPU_UNIFORM_BINDINGS] = {FIRST, SECOND};
     for (uint32_t i = 0; i < GPU_UNIFORM_BINDINGS; i++) {
         if (!gpu_buffer_create(rig->context, GPU_MEMORY_DEVICE, sizeof *values, &job->uniforms[i], &rig->error) ||
             !gpu_upload(&rig->staging, &job->uniforms[i], 0, &values[i], sizeof *values, &rig->error))
