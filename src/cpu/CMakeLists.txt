@@ -4,7 +4,7 @@ firn_add_sources()
 
 # Kernels pass structs by value, as GLSL must, which costs nothing once they are inlined.
 set_source_files_properties(workers.c DIRECTORY . ${PROJECT_SOURCE_DIR} PROPERTIES
-                            COMPILE_OPTIONS "$<$<NOT:$<BOOL:${FIRN_SANITIZE}>>:-mllvm;-inline-threshold=6000>")
+                            COMPILE_OPTIONS "$<$<NOT:$<BOOL:${FIRN_SANITIZE}>>:-O3;-mllvm;-inline-threshold=40000>")
 
 # The kernels are compiled again for processors with AVX2, with and without the rare features, and chosen at run time.
 # The bits are the same.
