@@ -296,7 +296,7 @@ typedef struct firn_animation {
 } firn_animation;
 
 // Counts through the files in the order that they were added. False past the last one.
-bool firn_scene_animation(const firn_scene *scene, size_t index, firn_animation *animation);
+bool firn_scene_animation(const firn_scene *scene, size_t index, firn_animation *about);
 
 // Moves meshes, lights and cameras to where an animation has them at a time. It reads no file, and makes anew only the
 // meshes that change shape.

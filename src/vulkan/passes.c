@@ -89,6 +89,7 @@ static bool create_passes(VulkanStage *stage, PassSet wanted, firn_error *error)
     for (int name = 0; name < PASS_COUNT; name++) {
         GpuRayPipeline *rays = &stage->passes[name].rays;
         bool uploads = has(wanted, 1u << name) && rays->handle;
+        stage->passes[name].uploading |= uploads;
         if (!created[name]) *error = errors[name];
         if (!created[name] || (uploads && !gpu_ray_pipeline_upload(&stage->staging, rays, error))) return false;
     }
@@ -111,10 +112,12 @@ bool passes_require(VulkanStage *stage, PassSet wanted, firn_error *error) {
 
 // Waiting also completes the upload of their binding tables.
 static void release_each(VulkanStage *stage, Pass passes[static PASS_COUNT]) {
-    bool sound = !stage->passes_suspect && gpu_wait_all(stage->commands, &(firn_error){});
+    bool finished = gpu_wait_all(stage->commands, &(firn_error){});
     gpu_drain(stage->commands);
     for (int name = 0; name < PASS_COUNT; name++) {
-        if (sound) shelf_put(&stage->device->shelf, stage->context, &passes[name]);
+        passes[name].uploading &= !finished;
+        if (!stage->passes_suspect && !passes[name].uploading)
+            shelf_put(&stage->device->shelf, stage->context, &passes[name]);
         pass_destroy(stage->context, &passes[name]);
     }
 }

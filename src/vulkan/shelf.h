@@ -16,6 +16,7 @@ typedef struct {
     VkPipeline compute, graphics;
     GpuRayPipeline rays;
     PassRecipe recipe;
+    bool uploading; // Its binding table may not have reached the device.
 } Pass;
 
 // The latest last. Starts as {}.

@@ -47,7 +47,8 @@ bool gpu_graphics_create(const GpuContext *context, const GpuGraphicsParams *par
     const GpuFunctions *vk = &context->vk;
     *pipeline = nullptr;
     if (!context->adapter.draws) return error_set(error, "%s cannot rasterise", context->adapter.name);
-    VkPipelineShaderStageCreateInfo stages[2] = {};
+    VkPipelineShaderStageCreateInfo stages[] = {{.stage = VK_SHADER_STAGE_VERTEX_BIT},
+                                                {.stage = VK_SHADER_STAGE_FRAGMENT_BIT}};
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .stageCount = COUNT_OF(stages),
