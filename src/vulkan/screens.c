@@ -41,10 +41,11 @@ bool screens_shown(Stage *base, uint32_t index, bool wait, Shown *shown, firn_er
     return true;
 }
 
+// The scene may have changed with no restart since, so the uniforms may be stale or unwritten.
 bool screens_pick(Stage *base, const Ray *ray, Hit *hit, firn_error *error) {
     VulkanStage *stage = (VulkanStage *)base;
     if (!passes_require(stage, 1u << PASS_PICK, error) || !make_room(stage, &stage->picked, 3 * sizeof(vec4), error) ||
-        !gpu_begin(stage->commands, error))
+        !upload_view(stage, error) || !gpu_begin(stage->commands, error))
         return false;
     vec4 *words = stage->picked.mapped;
     words[0] = packed_origin(*ray);
