@@ -97,6 +97,14 @@ TEST(instances) {
     assert_refused(RENDER(model_save(&model, "crowd.glb")), "more than 16000000 instances");
 }
 
+// Found by fuzzing.
+TEST(an_accessor_of_billions_of_zeros) {
+    Model model = model_quad();
+    model_set(&model, "accessors/4", "{'componentType':5125,'type':'SCALAR','count':4294967295}");
+    model_set(&model, "meshes/0/primitives/0/indices", "4");
+    assert_refused(RENDER(model_save(&model, "zeros.glb")), "limit of 192000000");
+}
+
 // Found by fuzzing: a few nodes describe a glowing slab whose faces would take minutes to list.
 TEST(glowing_voxels) {
     firn_error error;
@@ -119,6 +127,7 @@ int main(void) {
         cmocka_unit_test(decompressed_size),
         cmocka_unit_test(nesting),
         cmocka_unit_test(instances),
+        cmocka_unit_test(an_accessor_of_billions_of_zeros),
         cmocka_unit_test(glowing_voxels),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -99,6 +99,13 @@ bool accessor_open(Gltf *gltf, const json_t *object, const char *key, size_t lea
     if (accessor->width < least_width || accessor->width > most_width)
         document_fail(document, object, key, "its accessor has %zu components, not %zu", accessor->width, most_width);
 
+    // An accessor without a view costs its file nothing. No scene has more corners than this.
+    const size_t most_count = 192'000'000;
+    if (accessor->count > most_count && !document_member(json, "bufferView"))
+        document_fail(document, object, key,
+                      "too large for memory: its accessor has %zu elements, past firn's limit of %zu", accessor->count,
+                      most_count);
+
     accessor->data = ZEROS; // With a stride of zero.
     return !document->failed && (!document_member(json, "bufferView") || locate(gltf, accessor)) &&
            (!sparse || apply_sparse(gltf, sparse, scratch, accessor));
