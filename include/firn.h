@@ -325,6 +325,9 @@ typedef struct firn_device_options {
     uint32_t index;
     firn_tracer tracer;
     firn_schedule schedule;
+    // For scene after scene: the number of processes that use the GPU so, at once. Each takes its share of the memory
+    // for paths, and keeps that between renders. With 0, a render gives back all that it took.
+    uint32_t workers;
 } firn_device_options;
 
 typedef struct firn_device_info {

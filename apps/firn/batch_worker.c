@@ -41,6 +41,7 @@ static bool load(const Batch *batch, Pictures *pictures, firn_error *error) {
 static Verdict render_input(Worker *worker, size_t index, json_t *row, firn_error *error) {
     Pictures pictures = batch_pictures(worker->batch, index);
     if (pictures_are_done(&pictures)) return INPUT_SKIPPED;
+    pictures.settings.device.workers = worker->batch->plan.workers;
     if (!worker->device && !(worker->device = firn_device_open(&pictures.settings.device, error))) return NO_DEVICE;
     double start = seconds_now();
     if (!load(worker->batch, &pictures, error)) return INPUT_FAILED;

@@ -1,8 +1,8 @@
 #include "plan.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "arguments.h"
 #include "shard.h"
@@ -40,9 +40,11 @@ static bool read_frames(const char *text, firn_job_options *job, firn_error *err
     return true;
 }
 
-// One worker loads while another renders.
+// One worker loads while another renders. A cluster's job may use only some of its machine's cores.
 static uint32_t default_workers(void) {
-    long workers = sysconf(_SC_NPROCESSORS_ONLN) / CORES_A_WORKER;
+    cpu_set_t cores = {};
+    sched_getaffinity(0, sizeof cores, &cores);
+    int workers = CPU_COUNT(&cores) / CORES_A_WORKER;
     return workers < 1 ? 1 : workers > MOST_DEFAULT_WORKERS ? MOST_DEFAULT_WORKERS : (uint32_t)workers;
 }
 

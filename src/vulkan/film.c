@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "vulkan/stage.h"
 
-// A wave is as large as this, or as a quarter of the free memory allows. Each round ends with the GPU nearly idle, so
-// larger waves waste less.
+// A wave is as large as this, or as a quarter of the free memory allows, among all workers. Each round ends with the
+// GPU nearly idle, so larger waves waste less.
 enum { MOST_WAVE_PATHS = 1 << 24 };
 // The first wave is small enough for the slowest GPU's watchdog, and a software driver's is smaller still.
 enum { FIRST_WAVE_PATHS = 1 << 18, FIRST_SOFTWARE_PATHS = 1 << 12, MOST_SOFTWARE_PATHS = 1 << 17 };
@@ -17,7 +17,7 @@ static uint32_t wave_capacity(const VulkanStage *stage, uint64_t paths) {
     const GpuAdapter *adapter = &stage->context->adapter;
     const uint64_t limits[] = {
         adapter->type == GPU_SOFTWARE ? MOST_SOFTWARE_PATHS : MOST_WAVE_PATHS,
-        gpu_memory_available(stage->context) / 4 / PATH_BYTES,
+        gpu_memory_available(stage->context) / 4 / max(stage->device->workers, 1u) / PATH_BYTES,
         (uint64_t)adapter->limits.maxComputeWorkGroupCount[0] * GROUP_THREADS,
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++)
@@ -71,9 +71,8 @@ static bool make_room(VulkanStage *stage, FilmRoom needed, firn_error *error) {
         !RESERVE(tiles, room.tiles, &ranges->tiles) || !RESERVE(ray_counts, 2 * RAY_COUNTERS, &ranges->ray_counts))
         return false;
 
-    bool software = stage->context->adapter.type == GPU_SOFTWARE;
     stage->wave.capacity = wave_capacity(stage, room.paths);
-    stage->base.batch_paths = min(stage->wave.capacity, CAST(uint, software ? FIRST_SOFTWARE_PATHS : FIRST_WAVE_PATHS));
+    stage->base.batch_paths = 0;
     if (room.queues > 0 && !reserve_queues(stage, room.queues, error)) return false;
     stage->room = room;
     return gpu_wait_all(stage->commands, error);
@@ -91,9 +90,12 @@ bool film_restart(Stage *base, uint32_t most_samples, firn_error *error) {
     stage->rounds = packed->world.settings.bounces + 1 + (packed->features[FEATURE_GLASS] ? FREE_PASSES : 0);
     stage->wave.queue_count = stage->rounds * QUEUES_A_ROUND;
     bool frames = packed->world.settings.mode == MODE_REALTIME;
+    uint64_t queues_with_glass = (uint64_t)(packed->world.settings.bounces + 1 + FREE_PASSES) * QUEUES_A_ROUND;
     FilmRoom needed = {pixels, tiles, tiles * TILE_PIXELS * (frames ? 1 : most_samples),
-                       frames || stage->schedule != FIRN_SCHEDULE_LOOP ? stage->wave.queue_count : 0};
+                       frames || stage->schedule != FIRN_SCHEDULE_LOOP ? queues_with_glass : 0};
     if (!make_room(stage, needed, error) || !gpu_begin(stage->commands, error)) return false;
+    uint32_t first_wave = stage->context->adapter.type == GPU_SOFTWARE ? FIRST_SOFTWARE_PATHS : FIRST_WAVE_PATHS;
+    if (base->batch_paths == 0) base->batch_paths = min(stage->wave.capacity, first_wave);
     memset(stage->commands->stage_seconds, 0, sizeof stage->commands->stage_seconds);
     clear(stage, stage->ranges.sums, pixels * sizeof(PixelSum));
     clear(stage, stage->ranges.guides, pixels * sizeof(Guide));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "vulkan/rhi/gpu_cache.h"
 #include "vulkan/stage.h"
 
 static const struct {
@@ -82,9 +83,11 @@ static bool create_passes(VulkanStage *stage, PassSet wanted, firn_error *error)
     double start = system_seconds();
     bool created[PASS_COUNT];
     firn_error errors[PASS_COUNT];
+    gpu_cache_refresh(stage->context);
 #pragma omp parallel for schedule(dynamic)
     for (int name = 0; name < PASS_COUNT; name++)
         created[name] = !has(wanted, 1u << name) || create_pass(stage, name, &errors[name]);
+    gpu_cache_save(stage->context);
     stage->base.compile_seconds += system_seconds() - start;
     for (int name = 0; name < PASS_COUNT; name++) {
         GpuRayPipeline *rays = &stage->passes[name].rays;

@@ -4,70 +4,111 @@
 
 #include "base/error.h"
 
-static void destroy(Stage *base) {
-    VulkanStage *stage = (VulkanStage *)base;
-    if (stage->commands) {
-        gpu_drain(stage->commands);
-        passes_release(stage);
-        raster_destroy(stage);
-        screens_destroy(stage);
-        gpu_top_level_destroy(&stage->top_level);
-        gpu_bottom_levels_destroy(&stage->shape_levels);
-        gpu_bottom_levels_destroy(&stage->bottom_levels);
-        gpu_arena_clear(&stage->frame_memory);
-        gpu_arena_clear(&stage->film_memory);
-        gpu_arena_clear(&stage->scene_memory);
-        for (int i = 0; i < GPU_UNIFORM_BINDINGS; i++) gpu_buffer_destroy(stage->context, &stage->uniforms[i]);
-        gpu_staging_destroy(&stage->staging);
-        gpu_commands_destroy(stage->commands);
-    }
+// Leaves what any scene could use. A film with its queues can be gigabytes, which a driver is slow to give and take.
+static void remove_scene(VulkanStage *stage) {
+    gpu_drain(stage->commands);
+    passes_release(stage);
+    raster_destroy(stage);
+    screens_destroy(stage);
+    gpu_top_level_destroy(&stage->top_level);
+    gpu_bottom_levels_destroy(&stage->shape_levels);
+    gpu_bottom_levels_destroy(&stage->bottom_levels);
+    gpu_arena_clear(&stage->frame_memory);
+    gpu_arena_clear(&stage->scene_memory);
     voxels_free(stage);
-    stage->device->staged = false;
+    VulkanStage bare = {.device = stage->device,
+                        .context = stage->context,
+                        .commands = stage->commands,
+                        .staging = stage->staging,
+                        .wave = stage->wave,
+                        .film_memory = stage->film_memory,
+                        .ranges = stage->ranges,
+                        .room = stage->room};
+    memcpy(bare.uniforms, stage->uniforms, sizeof bare.uniforms);
+    *stage = bare;
+}
+
+static void bare_destroy(VulkanStage *stage) {
+    gpu_arena_clear(&stage->film_memory);
+    for (int i = 0; i < GPU_UNIFORM_BINDINGS; i++) gpu_buffer_destroy(stage->context, &stage->uniforms[i]);
+    gpu_staging_destroy(&stage->staging);
+    gpu_commands_destroy(stage->commands);
     free(stage);
 }
 
-static bool create_uniforms(VulkanStage *stage, firn_error *error) {
+static VulkanStage *bare_create(VulkanDevice *device, firn_error *error) {
     const size_t sizes[GPU_UNIFORM_BINDINGS] = {sizeof(World), sizeof(Wavefront), sizeof(Realtime)};
-    for (uint32_t i = 0; i < GPU_UNIFORM_BINDINGS; i++) {
-        if (!gpu_buffer_create(stage->context, GPU_MEMORY_DEVICE, sizes[i], &stage->uniforms[i], error)) return false;
-        gpu_set_uniforms(stage->context, i, &stage->uniforms[i]);
+    VulkanStage *stage;
+    if (!ALLOCATE(stage, 1, error)) return nullptr;
+    stage->device = device;
+    stage->context = device->context;
+    stage->staging.commands = stage->commands = gpu_commands_create(stage->context, error);
+    bool ok = stage->commands != nullptr;
+    for (uint32_t i = 0; ok && i < GPU_UNIFORM_BINDINGS; i++) {
+        ok = gpu_buffer_create(stage->context, GPU_MEMORY_DEVICE, sizes[i], &stage->uniforms[i], error);
+        if (ok) gpu_set_uniforms(stage->context, i, &stage->uniforms[i]);
     }
-    return true;
+    if (ok) return stage;
+    bare_destroy(stage);
+    return nullptr;
 }
 
-static bool set_up(VulkanStage *stage, firn_error *error) {
-    stage->staging.commands = stage->commands;
+void stage_drop_spare(VulkanDevice *device) {
+    if (device->spare) bare_destroy((VulkanStage *)device->spare);
+    device->spare = nullptr;
+}
+
+static void destroy(Stage *base) {
+    VulkanStage *stage = (VulkanStage *)base;
+    VulkanDevice *device = stage->device;
+    remove_scene(stage);
+    device->spare = base;
+    if (device->workers == 0 || stage->commands->failure.message[0]) stage_drop_spare(device);
+    device->staged = false;
+}
+
+// Only firn's own tree tells how many nodes a ray visits.
+static firn_tracer tracer_for(const VulkanDevice *device, const Packed *packed) {
+    return packed->world.settings.mode == MODE_STEPS ? FIRN_TRACER_BVH : device->tracer;
+}
+
+static bool add_scene(VulkanStage *stage, Packed *packed, firn_error *error) {
+    stage->context->memory.peak = stage->context->memory.used;
+    stage->packed = packed;
+    stage->tracer = tracer_for(stage->device, packed);
+    // A path of one step needs no queues.
+    stage->schedule = packed->features[FEATURE_DATA_MODE] ? FIRN_SCHEDULE_LOOP : stage->device->schedule;
+    stage->base = (Stage){.calls = &VULKAN_CALLS, .tracer = tracer_name(stage->tracer)};
     stage->scene_memory.staging = stage->film_memory.staging = stage->frame_memory.staging = &stage->staging;
-    bool own_tree = stage->tracer == FIRN_TRACER_BVH;
-    if (!create_uniforms(stage, error) || (own_tree && !pack_bvh(stage->packed, error)) ||
-        !upload_scene(stage, error) || (!own_tree && !structures_build(stage, error)))
+    if (!upload_scene(stage, error) || (stage->tracer != FIRN_TRACER_BVH && !structures_build(stage, error)))
         return false;
     stage->base.scene_bytes =
         stage->scene_memory.bytes + stage->bottom_levels.arena.bytes + stage->top_level.buffer.size;
     return passes_require(stage, passes_for_mode(stage), error);
 }
 
+// Takes the bare stage, which may be null.
+static Stage *set_up(VulkanStage *stage, Packed *packed, firn_error *error) {
+    if (!stage) return nullptr;
+    if (add_scene(stage, packed, error)) return &stage->base;
+    remove_scene(stage);
+    bare_destroy(stage);
+    return nullptr;
+}
+
 static Stage *create(firn_device *base, Packed *packed, firn_error *error) {
     VulkanDevice *device = (VulkanDevice *)base;
-    VulkanStage *stage;
-    if (!ALLOCATE(stage, 1, error)) return nullptr;
+    if (tracer_for(device, packed) == FIRN_TRACER_BVH && !pack_bvh(packed, error)) return nullptr;
     if (atomic_exchange(&device->staged, true)) {
         error_set(error, "the Vulkan device is busy with another render or session; open it again to run both at once");
-        free(stage);
         return nullptr;
     }
-    stage->device = device;
-    stage->context = device->context;
-    stage->context->memory.peak = stage->context->memory.used;
-    stage->packed = packed;
-    // Only firn's own tree tells how many nodes a ray visits, and a path of one step needs no queues.
-    stage->tracer = packed->world.settings.mode == MODE_STEPS ? FIRN_TRACER_BVH : device->tracer;
-    stage->schedule = packed->features[FEATURE_DATA_MODE] ? FIRN_SCHEDULE_LOOP : device->schedule;
-    stage->base = (Stage){.calls = &VULKAN_CALLS, .tracer = tracer_name(stage->tracer)};
-    stage->commands = gpu_commands_create(stage->context, error);
-    if (stage->commands && set_up(stage, error)) return &stage->base;
-    destroy(&stage->base);
-    return nullptr;
+    // A scene that has no room beside the spare's film may fit without it.
+    Stage *stage = set_up((VulkanStage *)device->spare, packed, &(firn_error){});
+    device->spare = nullptr;
+    if (!stage) stage = set_up(bare_create(device, error), packed, error);
+    device->staged = stage != nullptr;
+    return stage;
 }
 
 static bool update(Stage *base, const Changes *changes, firn_error *error) {

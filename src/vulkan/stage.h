@@ -120,6 +120,7 @@ typedef struct {
 } VulkanStage;
 
 extern const DeviceCalls VULKAN_CALLS;
+void stage_drop_spare(VulkanDevice *device);
 
 // Sets a kernel's ARRAY to an address on the device.
 #define POINT_AT(array, address) ((array).at = (typeof((array).at))(uintptr_t)(address))

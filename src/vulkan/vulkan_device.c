@@ -87,6 +87,7 @@ static const GpuAdapter *choose_adapter(const GpuAdapters *adapters, const firn_
 
 void vulkan_device_close(firn_device *base) {
     VulkanDevice *device = (VulkanDevice *)base;
+    stage_drop_spare(device);
     shelf_clear(&device->shelf, device->context);
     gpu_context_close(device->context);
     gpu_instance_close(device->instance);
@@ -119,7 +120,7 @@ static bool open_context(VulkanDevice *device, const firn_device_options *option
 firn_device *vulkan_device_open(const firn_device_options *options, firn_error *error) {
     VulkanDevice *device;
     if (!ALLOCATE(device, 1, error)) return nullptr;
-    *device = (VulkanDevice){.base.calls = &VULKAN_CALLS, .schedule = options->schedule};
+    *device = (VulkanDevice){.base.calls = &VULKAN_CALLS, .schedule = options->schedule, .workers = options->workers};
     device->shaders = shader_set_create(error);
     if (device->shaders && open_context(device, options, error)) return &device->base;
     vulkan_device_close(&device->base);

@@ -16,6 +16,8 @@ typedef struct {
     firn_schedule schedule;
     ShaderSet *shaders;
     Shelf shelf;
+    uint32_t workers;
+    Stage *spare;       // A worker's last stage, without its scene.
     atomic_bool staged; // The context has one queue and one descriptor set, so it serves one stage at a time.
 } VulkanDevice;
 

@@ -1,36 +1,76 @@
-// Lavapipe caches nothing, so a driver of the test's own stands in: its cache is `held` bytes of FILLER.
+// Lavapipe caches nothing, so a driver of the test's own stands in. Its pipelines are bytes: a cache is a count of each
+// value, and merging takes the greater.
 #include <string.h>
 
 #include "support/test.h"
 #include "vulkan/rhi/gpu_cache.h"
 
-enum { FILLER = 0x5a, SIZE = 1000 };
+enum { KINDS = 2, SIZE = 1000 };
 
-static size_t held;
+struct VkPipelineCache_T {
+    size_t counts[KINDS];
+};
 
 static VkResult create_cache(VkDevice, const VkPipelineCacheCreateInfo *info, const VkAllocationCallbacks *,
                              VkPipelineCache *cache) {
-    held = info->initialDataSize;
-    for (size_t i = 0; i < held; i++) assert_int_equal(((const uint8_t *)info->pInitialData)[i], FILLER);
-    *cache = (VkPipelineCache)&held;
+    *cache = calloc(1, sizeof **cache);
+    const uint8_t *data = info->pInitialData;
+    for (size_t i = 0; i < info->initialDataSize; i++) {
+        assert_uint_in_range(data[i], 0, KINDS - 1);
+        (*cache)->counts[data[i]]++;
+    }
     return VK_SUCCESS;
 }
 
-static VkResult read_cache(VkDevice, VkPipelineCache, size_t *size, void *data) {
-    *size = held;
-    if (data) memset(data, FILLER, held);
+static void destroy_cache(VkDevice, VkPipelineCache cache, const VkAllocationCallbacks *) { free(cache); }
+
+static VkResult merge_caches(VkDevice, VkPipelineCache cache, uint32_t, const VkPipelineCache *other) {
+    for (int i = 0; i < KINDS; i++)
+        if ((*other)->counts[i] > cache->counts[i]) cache->counts[i] = (*other)->counts[i];
     return VK_SUCCESS;
+}
+
+static VkResult read_cache(VkDevice, VkPipelineCache cache, size_t *size, void *data) {
+    *size = cache->counts[0] + cache->counts[1];
+    if (data) memset(memset(data, 1, *size), 0, cache->counts[0]);
+    return VK_SUCCESS;
+}
+
+static GpuContext start(GpuAdapter adapter) {
+    GpuContext context = {.adapter = adapter,
+                          .vk = {.CreatePipelineCache = create_cache,
+                                 .DestroyPipelineCache = destroy_cache,
+                                 .MergePipelineCaches = merge_caches,
+                                 .GetPipelineCacheData = read_cache}};
+    firn_error error;
+    assert_ok(gpu_cache_load(&context, &error), error);
+    return context;
+}
+
+static void compile(GpuContext *context, int kind, size_t added) {
+    context->cache.handle->counts[kind] += added;
+    gpu_cache_save(context);
 }
 
 // One run of the program, which adds to the cache. Returns the bytes that it started with.
 static size_t run(GpuAdapter adapter, size_t added) {
-    GpuContext context = {.adapter = adapter,
-                          .vk = {.CreatePipelineCache = create_cache, .GetPipelineCacheData = read_cache}};
-    firn_error error;
-    assert_ok(gpu_cache_load(&context, &error), error);
-    held += added;
-    gpu_cache_save(&context);
-    return held - added;
+    GpuContext context = start(adapter);
+    size_t held = context.cache.handle->counts[0] + context.cache.handle->counts[1];
+    compile(&context, 0, added);
+    free(context.cache.handle);
+    return held;
+}
+
+TEST(processes_that_run_side_by_side_share_what_they_compile) {
+    GpuAdapter adapter = {.uuid = {5}};
+    GpuContext first = start(adapter), second = start(adapter);
+    compile(&first, 0, SIZE);
+    compile(&second, 1, 7);
+    assert_int_equal(run(adapter, 0), SIZE + 7);
+    gpu_cache_refresh(&first);
+    assert_int_equal(first.cache.handle->counts[1], 7);
+    free(first.cache.handle);
+    free(second.cache.handle);
 }
 
 TEST(the_cache_is_kept_for_the_same_device_and_driver) {
@@ -72,6 +112,7 @@ TEST(a_cache_past_its_limit_starts_afresh) {
 int main(void) {
     setenv("XDG_CACHE_HOME", scratch_path("cache"), true);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(processes_that_run_side_by_side_share_what_they_compile),
         cmocka_unit_test(the_cache_is_kept_for_the_same_device_and_driver),
         cmocka_unit_test(a_damaged_file_is_ignored_and_left_until_the_cache_grows),
         cmocka_unit_test(a_cache_past_its_limit_starts_afresh),

@@ -98,6 +98,34 @@ TEST(a_cap_on_memory_is_named) {
     assert_true(job_fails(job, "FIRN_DEVICE_MEMORY"));
 }
 
+static uint64_t largest_allocation;
+
+static VkResult allocate_and_note(VkDevice device, const VkMemoryAllocateInfo *info,
+                                  const VkAllocationCallbacks *allocator, VkDeviceMemory *memory) {
+    largest_allocation = gpu_max(largest_allocation, info->allocationSize);
+    return calls_left-- == 0 ? VK_ERROR_OUT_OF_DEVICE_MEMORY : sound.vk.AllocateMemory(device, info, allocator, memory);
+}
+
+TEST(a_worker_keeps_its_film_until_a_scene_needs_the_room) {
+    Job job = job_begin();
+    VulkanDevice *device = (VulkanDevice *)rigs_device();
+    firn_settings larger = job.settings;
+    larger.size[0] = 24;
+    larger.bounces = 3;
+    device->workers = 2;
+    rigs_render(job.scene, larger);
+    uint64_t held = device->context->memory.used;
+    device->context->vk.AllocateMemory = allocate_and_note;
+    calls_left = -1;
+    largest_allocation = 0;
+    assert_true(same_bits(rigs_render(job.scene, job.settings), job.expected));
+    assert_int_equal(device->context->memory.used, held);
+    assert_uint_in_range(largest_allocation, 1, GPU_STAGING_HALF);
+    calls_left = 0;
+    device->workers = 0;
+    assert_false(job_fails(job, ""));
+}
+
 // Only the device's own ray tracing has these limits.
 TEST(a_scene_past_the_devices_limits_is_refused_by_name) {
     Job job = job_begin();
@@ -113,4 +141,5 @@ TEST(a_scene_past_the_devices_limits_is_refused_by_name) {
 
 SUITE(FAILURE_TESTS, RIG_TEST(running_out_of_memory_at_any_point_is_an_error),
       RIG_TEST(losing_the_device_at_any_point_is_an_error), RIG_TEST(a_cap_on_memory_is_named),
+      RIG_TEST(a_worker_keeps_its_film_until_a_scene_needs_the_room),
       RIG_TEST(a_scene_past_the_devices_limits_is_refused_by_name));

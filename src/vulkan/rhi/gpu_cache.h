@@ -7,7 +7,12 @@
 
 enum { GPU_MAX_CACHE_SIZE = 64 << 20 };
 
-// Writes the file if the cache grew. No pipeline may be in creation.
+// Processes that run side by side share their work by calling these two before and after they compile. During either,
+// no pipeline may be in creation.
+//
+// Adds what another process has saved since.
+void gpu_cache_refresh(GpuContext *context);
+// Writes the file if the cache grew, with what others have saved.
 void gpu_cache_save(GpuContext *context);
 
 // False where there is no cache folder.

@@ -81,7 +81,6 @@ GpuContext *gpu_context_open(const GpuContextParams *params, firn_error *error) 
 
 void gpu_context_close(GpuContext *context) {
     if (context && context->device) {
-        if (context->cache.handle) gpu_cache_save(context);
         context->vk.DestroyPipelineCache(context->device, context->cache.handle, nullptr);
         gpu_layout_destroy(context);
         context->vk.DestroyDevice(context->device, nullptr);

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     VkPipelineCache handle;
     size_t saved_size; // The driver's data when it was last read or written.
+    uint64_t checksum; // Of the file then.
 } GpuCache;
 
 typedef struct {
@@ -47,5 +48,5 @@ typedef struct {
 
 // Fails with the reason if the adapter is unusable, and with the extension's name if it lacks `rays`.
 [[nodiscard]] GpuContext *gpu_context_open(const GpuContextParams *params, firn_error *error);
-// After all that was made from it. Saves the pipeline cache. Accepts null.
+// After all that was made from it. Accepts null.
 void gpu_context_close(GpuContext *context);

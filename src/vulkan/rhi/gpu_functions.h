@@ -66,6 +66,7 @@
     X(DestroyPipelineLayout)                                                                                           \
     X(CreatePipelineCache)                                                                                             \
     X(DestroyPipelineCache)                                                                                            \
+    X(MergePipelineCaches)                                                                                             \
     X(GetPipelineCacheData)                                                                                            \
     X(CreateShaderModule)                                                                                              \
     X(DestroyShaderModule)                                                                                             \
