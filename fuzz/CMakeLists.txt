@@ -9,6 +9,10 @@ if(FIRN_FUZZ)
   target_link_options(firn_fuzz PRIVATE -fsanitize=fuzzer)
   set_target_properties(firn_fuzz PROPERTIES LINKER_LANGUAGE CXX)
 
+  # Assimp's parsers are not firn's, so a file that would go to them is refused.
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/formats/assimp/library.c TARGET_DIRECTORY firn
+               PROPERTY COMPILE_DEFINITIONS FIRN_ASSIMP="no-assimp-while-fuzzing")
+
   # Only the readers guide the search: the renderer's branches would fill the corpus with mere changes of view.
   get_target_property(readers firn SOURCES)
   list(FILTER readers INCLUDE REGEX "/src/(formats/|scene/|voxel/models_check|render/(job/(checkpoint|identity|shard)|schedule))")

@@ -18,14 +18,21 @@ typedef List(Place) Places;
 
 static size_t below(size_t count, unsigned *seed) { return (size_t)rand_r(seed) % count; }
 
-static void list_places(json_t *parent, Places *places) {
+static void list_members(json_t *parent, Places *places) {
     Place place = {.parent = parent};
+    firn_error error;
     json_array_foreach(parent, place.index, place.value) {
-        if (list_push(places, &(firn_error){}, place)) list_places(place.value, places);
+        if (!list_push(places, &error, place)) return;
     }
     json_object_foreach(parent, place.key, place.value) {
-        if (list_push(places, &(firn_error){}, place)) list_places(place.value, places);
+        if (!list_push(places, &error, place)) return;
     }
+}
+
+// Level by level, since JSON may nest deeper than a sanitized stack can.
+static void list_places(json_t *root, Places *places) {
+    list_members(root, places);
+    for (size_t i = 0; i < places->count; i++) list_members(places->at[i].value, places);
 }
 
 static json_t *other_number(const json_t *number, unsigned *seed) {

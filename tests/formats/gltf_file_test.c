@@ -64,6 +64,12 @@ TEST(what_is_no_model_is_refused_with_the_cause) {
     assert_load_refused(saved("a.glb", LITERAL("version https://git-lfs.github.com/spec/v1\n")), "Git LFS");
 }
 
+// Found by fuzzing: Assimp took these for motion capture, by the word "$filename", and never returned.
+TEST(a_broken_file_is_not_left_to_assimps_guesses) {
+    assert_load_refused(saved("a.glb", LITERAL("glTF\1\0\0\0\14\0\0\0$filename x")), "GLB version 1");
+    assert_load_refused(saved("a.gltf", LITERAL("{\"$filename x\": 1, \"meshes\": {}}")), "not a glTF file");
+}
+
 TEST(a_container_cut_anywhere_is_called_truncated) {
     Bytes container = quad_container();
     for (size_t size = 4; size < container.size; size += 7)
@@ -257,6 +263,7 @@ int main(void) {
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(a_container_is_known_by_its_contents_and_text_may_be_misnamed),
         cmocka_unit_test(what_is_no_model_is_refused_with_the_cause),
+        cmocka_unit_test(a_broken_file_is_not_left_to_assimps_guesses),
         cmocka_unit_test(a_container_cut_anywhere_is_called_truncated),
         cmocka_unit_test(a_fault_is_reported_with_its_json_path),
         cmocka_unit_test(a_file_with_damaged_bytes_loads_or_leaves_the_scene_as_it_was),

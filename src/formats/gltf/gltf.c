@@ -4,7 +4,6 @@
 
 #include "formats/assimp/assimp.h"
 #include "formats/gltf/reader.h"
-#include "formats/magic.h"
 
 static bool allocate_tables(Gltf *gltf, firn_error *error) {
 #define TABLE(name, array) POOL_ALLOCATE(&gltf->pool, gltf->name, gltf_count(gltf, array), error)
@@ -27,15 +26,21 @@ static bool read_document(Gltf *gltf, const firn_load_options *options, firn_err
     return ok;
 }
 
+// Another format, which keeps its meshes by name. Assimp guesses among all of its importers for a file that is not
+// quite that, so it gets no file that does not claim to be.
+static bool is_version_1(const json_t *root) {
+    const json_t *version = document_member(document_member(root, "asset"), "version");
+    return json_is_object(document_member(root, "meshes")) &&
+           (json_is_string(version) ? *json_string_value(version) == '1' : json_number_value(version) == 1);
+}
+
 bool gltf_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
     Document document = {};
     Gltf gltf = {.path = path, .scene = scene, .document = &document};
     Bytes file, json;
-    bool ok = file_read(path, &file, error), old = ok && has_magic(file, "glTF\x01");
-    ok = ok && (old || (gltf_split_container(file, &json, &gltf.binary_chunk, error) &&
-                        document_parse(&document, json, error)));
-    // glTF 1 is another format, which keeps its meshes by name.
-    if (old || json_is_object(document_member(document.root, "meshes"))) {
+    bool ok = file_read(path, &file, error) && gltf_split_container(file, &json, &gltf.binary_chunk, error) &&
+              document_parse(&document, json, error);
+    if (ok && is_version_1(document.root)) {
         ok = assimp_read(scene, path, options, error);
     } else {
         ok = ok && assets_open(&gltf.assets, path, options, error) && read_document(&gltf, options, error);
