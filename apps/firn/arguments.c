@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "paths.h"
+
 enum { MOST_FLAGS = 256, NAME_SIZE = 64 };
 
 Flag command_flag(const Command *command, size_t index) {
@@ -48,6 +50,23 @@ static bool take_flag(const Command *command, const char **words, size_t count, 
     return true;
 }
 
+// No file that the command writes may take the place of one that it reads, or of another that it writes.
+static bool check_files_apart(const Arguments *arguments, firn_error *error) {
+    static const Option WRITTEN[] = {OPTION_OUTPUT, OPTION_STATS, OPTION_REPORT, OPTION_TRANSFORMS, OPTION_CHECKPOINT};
+    const char *env = arguments->settings.env;
+    for (size_t i = 0; i < sizeof WRITTEN / sizeof *WRITTEN; i++) {
+        const char *path = arguments->options[WRITTEN[i]], *name = OPTIONS[WRITTEN[i]].name;
+        if (!path) continue;
+        bool is_read = env && file_exists(env) && is_same_file(path, env);
+        for (size_t k = 0; k < arguments->input_count; k++) is_read |= is_same_file(path, arguments->inputs[k]);
+        if (is_read) return firn_error_set(error, "--%s would replace %s, which is an input", name, path);
+        for (size_t k = 0; k < i; k++)
+            if (arguments->options[WRITTEN[k]] && is_same_file(path, arguments->options[WRITTEN[k]]))
+                return firn_error_set(error, "--%s and --%s would both write %s", OPTIONS[WRITTEN[k]].name, name, path);
+    }
+    return true;
+}
+
 bool arguments_parse(const Command *command, const char **words, size_t count, Arguments *arguments,
                      firn_error *error) {
     *arguments = (Arguments){.inputs = words, .settings = firn_settings_default()};
@@ -66,22 +85,5 @@ bool arguments_parse(const Command *command, const char **words, size_t count, A
         return firn_error_set(error, "%s needs an input", command->name);
     if (!command->takes_inputs && arguments->input_count > 0)
         return firn_error_set(error, "%s takes no input, but got '%s'", command->name, words[0]);
-    return firn_settings_check(&arguments->settings, error);
-}
-
-bool read_input_settings(Arguments *arguments, firn_error *error) {
-    for (size_t i = 0; i < arguments->input_count; i++)
-        if (!firn_settings_read(&arguments->settings, arguments->inputs[i], error)) return false;
-    return true;
-}
-
-firn_scene *load_inputs(const Arguments *arguments, firn_error *error) {
-    firn_scene *scene = firn_scene_create(error);
-    const firn_settings *settings = &arguments->settings;
-    bool ok = true;
-    for (size_t i = 0; ok && i < arguments->input_count; i++)
-        ok = firn_scene_add_file(scene, arguments->inputs[i], &settings->load, error);
-    if (ok && firn_scene_pose(scene, settings->animation, settings->at, error)) return scene;
-    firn_scene_free(scene);
-    return nullptr;
+    return firn_settings_check(&arguments->settings, error) && check_files_apart(arguments, error);
 }

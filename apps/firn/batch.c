@@ -136,6 +136,7 @@ static bool open_report(Dealer *dealer, firn_error *error) {
     const char *pattern = plan->arguments->options[OPTION_REPORT];
     Path path;
     if (pattern && !pattern_fill(pattern, plan_blanks(plan), &path, error)) return false;
+    if (pattern) make_folders_for(path.text);
     dealer->report = pattern ? fopen(path.text, "we") : stdout;
     return dealer->report || firn_error_set(error, "%s: cannot write: %s", path.text, strerror(errno));
 }
@@ -144,9 +145,13 @@ static bool prepare(const Arguments *arguments, Plan *plan, firn_error *error) {
     const char *output = arguments->options[OPTION_OUTPUT];
     if (arguments->input_count != 1 || !output)
         return firn_error_set(error, "batch needs one list and a pattern, such as -o 'out/{name}.png'");
+    if (!plan_read(arguments, plan, error)) return false;
+    // Picture 10 of "a" would be picture 0 of "a1", and be skipped as done.
+    if (plan_is_sequence(plan) && (strstr(output, "}%d") || strstr(output, "%d{")))
+        return firn_error_set(error, "%s: the number must be set apart from the name, as in {name}_%%d", output);
     firn_settings settings = arguments->settings;
-    return plan_read(arguments, plan, error) && firn_job_check(&plan->job, &settings, error) &&
-           plan_suit_output(plan, &settings, error) && plan_check_apart(plan, OPTION_REPORT, error);
+    return firn_job_check(&plan->job, &settings, error) && plan_suit_output(plan, &settings, error) &&
+           plan_check_apart(plan, OPTION_REPORT, error);
 }
 
 static Status run_batch(Arguments *arguments, firn_error *error) {

@@ -17,6 +17,9 @@ Pictures batch_pictures(const Batch *batch, size_t index) {
 }
 
 static bool add_input(Batch *batch, const char *line) {
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) line += strlen(BYTE_ORDER_MARK);
+    if (!*line) return true;
     if ((batch->count & (batch->count - 1)) == 0) { // Full at each power of two.
         char **grown = reallocarray(batch->inputs, 2 * batch->count + 1, sizeof *grown);
         if (!grown) return false;
@@ -31,7 +34,7 @@ static bool read_lines(Batch *batch, FILE *stream, firn_error *error) {
     for (int byte = 0; byte != EOF;) {
         byte = getc_unlocked(stream);
         if (byte == 0 || length == sizeof line)
-            return firn_error_set(error, "a list is text, with an input on each line, and this is not");
+            return firn_error_set(error, "a list is text in UTF-8, with an input on each line, and this is not");
         if (byte != '\n' && byte != '\r' && byte != EOF) {
             line[length++] = (char)byte;
         } else if (length > 0) {
@@ -40,7 +43,8 @@ static bool read_lines(Batch *batch, FILE *stream, firn_error *error) {
             if (!add_input(batch, line)) return firn_error_set(error, "out of memory");
         }
     }
-    return !ferror(stream) || firn_error_set(error, "cannot read: %s", strerror(errno));
+    if (ferror(stream)) return firn_error_set(error, "cannot read: %s", strerror(errno));
+    return batch->count > 0 || firn_error_set(error, "the list is empty");
 }
 
 static bool check_apart(const Batch *batch, Option option, firn_error *error) {

@@ -47,8 +47,10 @@ static Verdict render_input(Worker *worker, size_t index, json_t *row, firn_erro
     if (!load(worker->batch, &pictures, error)) return INPUT_FAILED;
     double load_seconds = seconds_now() - start;
     if (!pictures_make(&pictures, worker->device, error)) {
-        firn_device_close(worker->device); // It may be lost, and the next input should not pay for that.
-        worker->device = nullptr;
+        if (pictures.device_failed) { // It may be lost, and the next input should not pay for that.
+            firn_device_close(worker->device);
+            worker->device = nullptr;
+        }
         firn_error_set(error, "%s: %s", pictures.blanks.input, error->message);
         return INPUT_FAILED;
     }

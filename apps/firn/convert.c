@@ -1,18 +1,19 @@
 // firn convert: a voxel world, stored for instant loading.
-#include <string.h>
-#include <strings.h>
-
 #include "command.h"
+#include "paths.h"
 
 static bool save_voxels(const firn_scene *scene, const char *input, const char *output, firn_error *error) {
     const firn_volume *volume = firn_scene_volume(scene, 0);
     if (!volume) return firn_error_set(error, "%s: it has no voxels, and a .firn file holds nothing else", input);
+    firn_scene_info info = firn_scene_describe(scene);
+    if (info.volumes + info.instances + info.spheres > 1)
+        return firn_error_set(error, "%s: a .firn file holds one voxel volume, and would lose the rest of it", input);
     return firn_volume_save(volume, output, error);
 }
 
 static Status run_convert(Arguments *arguments, firn_error *error) {
-    const char *output = arguments->options[OPTION_OUTPUT], *extension = output ? strrchr(output, '.') : nullptr;
-    if (arguments->input_count != 1 || !extension || strcasecmp(extension, ".firn") != 0) {
+    const char *output = arguments->options[OPTION_OUTPUT];
+    if (arguments->input_count != 1 || !output || !has_extension(output, ".firn")) {
         firn_error_set(error, "convert needs one input and an output such as -o world.firn");
         return STATUS_USAGE;
     }

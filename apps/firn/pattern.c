@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // The length of the %d or %04d at `text`, or 0.
 static size_t number_length(const char *text) {
@@ -58,12 +57,4 @@ bool pattern_fill(const char *pattern, Blanks blanks, Path *path, firn_error *er
     fclose(stream);
     return strnlen(path->text, sizeof path->text) < sizeof path->text - 1 ||
            firn_error_set(error, "the path is too long: %s", pattern);
-}
-
-void path_make_folders(const char *path) {
-    Path folder;
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        snprintf(folder.text, sizeof folder.text, "%.*s", (int)(slash - path), path);
-        mkdir(folder.text, 0777);
-    }
 }

@@ -2,11 +2,8 @@
 #pragma once
 
 #include <firn.h>
-#include <limits.h>
 
-typedef struct {
-    char text[PATH_MAX];
-} Path;
+#include "paths.h"
 
 // A blank for which there is nothing here stays as it is written.
 typedef struct {
@@ -20,6 +17,3 @@ typedef struct {
 // What comes from an input's name is one part of a path, and has no control characters.
 [[nodiscard]] bool pattern_fill(const char *pattern, Blanks blanks, Path *path, firn_error *error);
 bool pattern_has_number(const char *pattern);
-
-// Creates the folders that lead to a file. Writing it will tell if that failed.
-void path_make_folders(const char *path);

@@ -1,7 +1,5 @@
 #include "pictures.h"
 
-#include <unistd.h>
-
 #include "progress.h"
 
 bool picture_path(const Pictures *pictures, uint32_t index, Path *path, firn_error *error) {
@@ -18,7 +16,7 @@ static bool is_wanted(const Pictures *pictures, uint32_t index) {
     Path path;
     return shard_takes(pictures->shard, pictures->shards, index) &&
            !(pictures->skips_existing && picture_path(pictures, index, &path, &(firn_error){}) &&
-             access(path.text, F_OK) == 0);
+             file_exists(path.text));
 }
 
 uint32_t pictures_next(const Pictures *pictures, uint32_t index, uint32_t count) {
@@ -32,12 +30,12 @@ bool pictures_are_done(const Pictures *pictures) {
     Path path;
     return count > 0 && pictures_next(pictures, 0, count) == count &&
            (!transforms ||
-            (pattern_fill(transforms, pictures->blanks, &path, &(firn_error){}) && access(path.text, F_OK) == 0));
+            (pattern_fill(transforms, pictures->blanks, &path, &(firn_error){}) && file_exists(path.text)));
 }
 
 // A batch's patterns may have a folder for each input.
 static bool prepare_output(const Pictures *pictures, const Path *path, firn_error *error) {
-    if (pictures->blanks.input) path_make_folders(path->text);
+    if (pictures->blanks.input) make_folders_for(path->text);
     return firn_output_check(path->text, error);
 }
 
@@ -74,6 +72,7 @@ static bool render_all(Pictures *pictures, firn_job **job, firn_error *error) {
         uint32_t next = pictures_next(pictures, index + 1, count);
         progress_span((double)index / count, (double)next / count);
         firn_image *image = firn_job_render(*job, index, error);
+        pictures->device_failed = !image;
         if (next == count) release(pictures, job); // The denoiser can use the memory.
         if (!image || !save(pictures, image, &path, error)) return false;
         index = next;

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t shard, shards; // Of a sequence's pictures.
     bool skips_existing;
     bool keeps_unfinished; // Ctrl-C writes the picture so far.
+    bool device_failed;    // Or may have: a picture could not be rendered.
     firn_scene *scene;
     Savers savers;
 } Pictures;

@@ -48,6 +48,11 @@ static uint32_t default_workers(void) {
     return workers < 1 ? 1 : workers > MOST_DEFAULT_WORKERS ? MOST_DEFAULT_WORKERS : (uint32_t)workers;
 }
 
+static bool check_needs(const Arguments *arguments, Option option, Option needed, firn_error *error) {
+    return !arguments->options[option] || arguments->options[needed] ||
+           firn_error_set(error, "--%s does nothing without --%s", OPTIONS[option].name, OPTIONS[needed].name);
+}
+
 bool plan_read(const Arguments *arguments, Plan *plan, firn_error *error) {
     const char *const *options = arguments->options;
     *plan = (Plan){.arguments = arguments,
@@ -57,7 +62,9 @@ bool plan_read(const Arguments *arguments, Plan *plan, firn_error *error) {
                    .workers = default_workers(),
                    .load_seconds = DEFAULT_LOAD_SECONDS};
     firn_job_options *job = &plan->job;
-    return read_whole(arguments, OPTION_TURNTABLE, &job->turntable, error) &&
+    return check_needs(arguments, OPTION_FPS, OPTION_FRAMES, error) &&
+           check_needs(arguments, OPTION_CHECKPOINT_EVERY, OPTION_CHECKPOINT, error) &&
+           read_whole(arguments, OPTION_TURNTABLE, &job->turntable, error) &&
            read_frames(options[OPTION_FRAMES], job, error) && read_real(arguments, OPTION_FPS, &job->fps, error) &&
            read_real(arguments, OPTION_CHECKPOINT_EVERY, &job->checkpoint_seconds, error) &&
            read_whole(arguments, OPTION_TILE, &job->tile_pixels, error) &&

@@ -1,7 +1,4 @@
 // firn render: a picture or a sequence from one or more inputs.
-#include <string.h>
-#include <strings.h>
-
 #include "pictures.h"
 #include "progress.h"
 #include "report.h"
@@ -65,9 +62,8 @@ static bool render_and_save(const Arguments *arguments, Render *render, firn_err
 
 // A shard keeps the settings for display as they are, for the merged picture.
 static bool suit_output(Pictures *pictures, const char *output, firn_error *error) {
-    const char *extension = strrchr(output, '.');
     if (pictures->options.shards == 0) return plan_suit_output(pictures->plan, &pictures->settings, error);
-    return (extension && strcasecmp(extension, ".exr") == 0) ||
+    return has_extension(output, ".exr") ||
            firn_error_set(error, "a picture's shard is an .exr file, which `firn merge` joins with the others");
 }
 

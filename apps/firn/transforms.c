@@ -1,39 +1,12 @@
 // transforms.json, as in NeRF's synthetic scenes, with the keys that Instant NGP and Nerfstudio added. Its cameras look
 // along -Z with +Y up, as firn's do.
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "pictures.h"
 #include "report.h"
 
 static const char *const MODELS[] = {
     [FIRN_PERSPECTIVE] = "OPENCV", [FIRN_ORTHOGRAPHIC] = "ORTHOPHOTO", [FIRN_PANORAMA] = "EQUIRECTANGULAR"};
-
-// With a slash at the end.
-static bool find_folder(const char *path, Path *folder) {
-    const char *slash = strrchr(path, '/');
-    Path given;
-    snprintf(given.text, sizeof given.text, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    if (!realpath(given.text, folder->text) || strlen(folder->text) + 1 == sizeof folder->text) return false;
-    size_t length = strlen(folder->text);
-    if (length > 1) memcpy(folder->text + length, "/", sizeof "/");
-    return true;
-}
-
-// The way to `file` from the folder that holds `origin`.
-static json_t *relative_path(const char *file, const char *origin) {
-    Path from, to, way = {};
-    if (!find_folder(origin, &from) || !find_folder(file, &to)) return report_string(file);
-    size_t shared = 0, length = 0;
-    for (size_t i = 0; from.text[i] && from.text[i] == to.text[i]; i++)
-        if (from.text[i] == '/') shared = i + 1;
-    for (const char *at = from.text + shared; *at && length + sizeof "../" < sizeof way.text; at++)
-        if (*at == '/') length += snprintf(way.text + length, sizeof "../", "../");
-    const char *slash = strrchr(file, '/');
-    snprintf(way.text + length, sizeof way.text - length, "%s%s", to.text + shared, slash ? slash + 1 : file);
-    return report_string(way.text);
-}
 
 // Focal lengths are in pixels: for an orthographic camera, to a scene unit.
 static json_t *describe_lens(const firn_camera *camera, double width, double height) {
@@ -76,10 +49,11 @@ bool transforms_write(const Pictures *pictures, firn_job *job, const char *path,
         Path file;
         ok = firn_job_camera(job, i, &camera, size, error) && picture_path(pictures, i, &file, error);
         if (!ok) break;
-        if (pictures->blanks.input) path_make_folders(file.text);
+        if (pictures->blanks.input) make_folders_for(file.text);
         json_array_append_new(lenses, describe_lens(&camera, size[0], size[1]));
-        json_array_append_new(frames, json_pack("{so so}", "file_path", relative_path(file.text, path),
-                                                "transform_matrix", describe_pose(&camera.transform)));
+        json_array_append_new(frames,
+                              json_pack("{so so}", "file_path", report_string(way_to_file(file.text, path).text),
+                                        "transform_matrix", describe_pose(&camera.transform)));
     }
     hoist_lens(root, frames, lenses);
     json_decref(lenses);

@@ -1,5 +1,6 @@
 #include "command_line.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +59,12 @@ static bool put_settings(FILE *stream, const Inputs *inputs, const Setup *setup,
     return true;
 }
 
+// A terminal acts on a pasted control character before the shell sees its quotes.
+static bool check_harmless(const char *command, firn_error *error) {
+    while (*command && !iscntrl((unsigned char)*command)) command++;
+    return !*command || firn_error_set(error, "a name has a control character, so the command is not safe to paste");
+}
+
 char *command_line(const Inputs *inputs, const Setup *setup, const char *output, const char **lacking,
                    firn_error *error) {
     char *text = nullptr;
@@ -70,7 +77,7 @@ char *command_line(const Inputs *inputs, const Setup *setup, const char *output,
     bool ok = put_settings(stream, inputs, setup, lacking, error);
     fputs(" -o", stream);
     put_path(stream, output);
-    if (fclose(stream) == 0 && ok) return text;
+    if (fclose(stream) == 0 && ok && check_harmless(text, error)) return text;
     free(text);
     return nullptr;
 }

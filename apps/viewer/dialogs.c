@@ -1,13 +1,10 @@
 // Asking for a path, and asking before unsaved edits are lost.
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "viewer.h"
 
 enum { DIALOG_WIDTH = 460, MOST_NUMBERED_FILES = 10'000 };
-
-static bool exists(const char *path) { return access(path, F_OK) == 0; }
 
 void unused_path(const Viewer *viewer, const char *extension, char path[static PATH_BYTES]) {
     char name[PATH_BYTES];
@@ -16,7 +13,7 @@ void unused_path(const Viewer *viewer, const char *extension, char path[static P
     int length = dot ? (int)(dot - name) : (int)strlen(name);
     if (length == 0 || *name == '.') length = snprintf(name, sizeof name, "firn");
     snprintf(path, PATH_BYTES, "%.*s%s", length, name, extension);
-    for (int number = 2; exists(path) && number < MOST_NUMBERED_FILES; number++)
+    for (int number = 2; file_exists(path) && number < MOST_NUMBERED_FILES; number++)
         snprintf(path, PATH_BYTES, "%.*s-%d%s", length, name, number, extension);
 }
 
@@ -54,7 +51,7 @@ static void use_path(Viewer *viewer) {
 }
 
 static void ask_for_path(Viewer *viewer, bool is_new) {
-    bool opens = viewer->dialog == DIALOG_OPEN, replaces = !opens && exists(viewer->path);
+    bool opens = viewer->dialog == DIALOG_OPEN, replaces = !opens && file_exists(viewer->path);
     const char *hint = opens ? "A model, a world, a scene, or an .hdr or .exr environment."
                        : viewer->dialog == DIALOG_SAVE_PICTURE ? "A .png, .jpg, .webp, .exr or .pfm file."
                        : viewer_has_voxels(viewer)

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 Setup setup_from(const firn_settings *settings) {
     Setup setup = {.settings = *settings};
@@ -72,17 +71,4 @@ bool inputs_read_settings(const Inputs *inputs, firn_settings *settings, firn_er
     for (size_t i = 0; i < inputs->count; i++)
         if (!firn_settings_read(settings, inputs_at(inputs, i), error)) return false;
     return true;
-}
-
-void file_name(const char *path, char name[static PATH_BYTES]) {
-    size_t end = strlen(path);
-    while (end > 1 && path[end - 1] == '/') end--;
-    size_t start = end;
-    while (start > 0 && path[start - 1] != '/') start--;
-    snprintf(name, PATH_BYTES, "%.*s", (int)(end - start), path + start);
-}
-
-bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }

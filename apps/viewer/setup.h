@@ -3,7 +3,9 @@
 
 #include <firn.h>
 
-enum { PATH_BYTES = 4096, INPUTS_BYTES = 8 * PATH_BYTES };
+#include "../firn/paths.h"
+
+enum { PATH_BYTES = PATH_MAX, INPUTS_BYTES = 8 * PATH_BYTES };
 
 // Settings with room for their texts, which are empty where they are not given.
 typedef struct {
@@ -27,7 +29,3 @@ typedef struct {
 const char *inputs_at(const Inputs *inputs, size_t index);
 // As firn_settings_read, for each in turn.
 [[nodiscard]] bool inputs_read_settings(const Inputs *inputs, firn_settings *settings, firn_error *error);
-
-// The last part of a path, also where it ends with a slash.
-void file_name(const char *path, char name[static PATH_BYTES]);
-bool has_extension(const char *path, const char *extension);

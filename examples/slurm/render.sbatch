@@ -16,7 +16,7 @@ parts=$picture.parts
 mkdir -p "$parts"
 
 # Slurm sends SIGTERM to the step before it kills it, which is when firn saves.
-srun --ntasks=1 "$firn" render "${@:2}" --shard auto -o "$parts/{shard}.exr" --checkpoint "$parts/{shard}.film"
+srun --ntasks=1 "$firn" render --shard auto "${@:2}" -o "$parts/{shard}.exr" --checkpoint "$parts/{shard}.film"
 
 # A shard appears whole or not at all. If two tasks finish together, both write the same picture.
 shards=("$parts"/*.exr)

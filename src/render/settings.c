@@ -74,6 +74,8 @@ static const Setting SETTINGS[] = {
       "in the sky, the file's sun or 65,45", REAL(2, -1e6, 1e6)}, FIELD(sun)},
     {{"time-of-day", "Lighting", "Places the sun as on a day when it rises in +X at 6; at night there is a full moon", "HOUR",
       "as --sun", REAL(1, 0, 24)}, FIELD(time_of_day)},
+    {{"glare", "Lighting", "Shows a world's lamps as bright as they shine, as EXR and PFM always do, and not in their colours",
+      .type = FIRN_SETTING_FLAG}, FIELD(glare)},
     {{"ground", "Lighting", "An unseen floor under the scene, which catches its shadows and its reflection",
       .type = FIRN_SETTING_FLAG}, FIELD(ground)},
     {{"fog", "Lighting", "The density of a white fog: a clear view reaches 1/X scene units", "X", "no fog", REAL(1, 0, 1e9)},
@@ -100,8 +102,6 @@ static const Setting SETTINGS[] = {
       WORDS("auto")}, FIELD(exposure)},
     {{"tonemap", "Display", "How PNG, JPEG and WebP fit bright light; neutral is Khronos PBR Neutral",
       CHOICE("neutral", "agx", "aces", "none")}, FIELD(tonemap)},
-    {{"glare", "Display", "Shows a world's lamps as bright as they shine, as EXR and PFM always do, and not in their colours",
-      .type = FIRN_SETTING_FLAG}, FIELD(glare)},
 
     {{"assets", "Loading", "A further folder that the input may read from; may be repeated", "DIR", "none",
       FIRN_SETTING_FOLDERS, .loading = true}, FIELD(load.assets)},

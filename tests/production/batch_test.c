@@ -40,7 +40,7 @@ static size_t line_count(const char *text) {
 }
 
 TEST(bad_files_are_reported_the_rest_go_on_and_a_rerun_skips_what_is_done) {
-    write_text("list.txt", "a.glb\r\nbad.glb\n\nabsent.obj\nc.glb");
+    write_text("list.txt", "\357\273\277a.glb\r\nbad.glb\n\nabsent.obj\nc.glb");
     Outcome first = assert_status(BATCH("-o", "out/{name}.png", "--workers=3"), 1);
     assert_string_equal(names_in("out"), "a.png c.png ");
     assert_int_equal(line_count(first.out), 4);
@@ -66,15 +66,17 @@ TEST(inputs_that_would_share_an_output_are_refused_before_any_work) {
     assert_status(BATCH("-o", "twins/{path}.png"), 0);
     assert_string_equal(names_in("twins"), "a.png b_a.png c.png ");
     assert_contains(assert_status(FIRN("batch", "a.glb", "-o", "%d.png"), 1).err, "a list is text");
+    assert_contains(assert_status(FIRN("batch", "/dev/null", "-o", "%d.png"), 1).err, "the list is empty");
+    assert_contains(assert_status(BATCH("-o", "{index}%d.png", "--turntable=11"), 2).err, "set apart");
 }
 
 TEST(shards_divide_the_list_and_each_input_may_have_a_sequence) {
     write_text("list.txt", "c.glb\na.glb\nb/a.glb\n");
     Outcome outcome = assert_status(BATCH("-o", "sets/{index}/%d.png", "--turntable=2", "--shard=0/2", "--transforms",
-                                          "sets/{index}/transforms.json", "--report=report{shard}.jsonl"),
+                                          "sets/{index}/transforms.json", "--report=logs/{shard}.jsonl"),
                                     0);
     assert_string_equal(outcome.out, "");
-    assert_true(is_there("report0.jsonl"));
+    assert_true(is_there("logs/0.jsonl"));
     assert_string_equal(names_in("sets"), "0 2 ");
     assert_string_equal(names_in("sets/2"), "0.png 1.png transforms.json ");
 }

@@ -4,6 +4,7 @@
 
 #include "production/suites.h"
 #include "render/job/checkpoint.h"
+#include "worlds/writer.h"
 
 static bool stop_at_once(double, uint32_t, void *) { return false; }
 
@@ -115,6 +116,20 @@ TEST(a_checkpoint_of_anything_else_is_refused_and_left_alone) {
     assert_refused(same, rigs_settings("--spp 8"), shard, "another shard");
 }
 
+TEST(glare_counts_only_where_blocks_would_show_it) {
+    rigs_only("cpu");
+    firn_job_options options = {.checkpoint = fresh_path("glare.checkpoint")};
+    firn_scene *model = still_life(), *blocks = rigs_scene();
+    job_render(model, rigs_settings("--spp 4"), options);
+    assert_int_equal(job_render(model, rigs_settings("--spp 4 --glare on"), options)->stats.rays, 0);
+    firn_error error;
+    assert_ok(firn_scene_add_file(blocks, blob_save(chunk_with("torch", 0, "full"), "torch.chunk"), nullptr, &error),
+              error);
+    remove(options.checkpoint);
+    job_render(blocks, rigs_settings("--spp 4"), options);
+    assert_refused(blocks, rigs_settings("--spp 4 --glare on"), options, "made with --glare off");
+}
+
 TEST(an_environment_map_counts_by_its_contents) {
     rigs_only("cpu");
     firn_scene *scene = still_life();
@@ -177,5 +192,6 @@ SUITE(CHECKPOINTS, RIG_TEST(a_render_that_is_stopped_after_every_batch_ends_with
       RIG_TEST(a_finished_render_goes_on_to_more_samples),
       RIG_TEST(tiles_that_were_clean_enough_go_on_toward_a_harder_goal), RIG_TEST(time_counts_across_runs),
       RIG_TEST(a_checkpoint_of_anything_else_is_refused_and_left_alone),
-      RIG_TEST(an_environment_map_counts_by_its_contents), RIG_TEST(a_damaged_or_newer_checkpoint_is_refused),
+      RIG_TEST(glare_counts_only_where_blocks_would_show_it), RIG_TEST(an_environment_map_counts_by_its_contents),
+      RIG_TEST(a_damaged_or_newer_checkpoint_is_refused),
       RIG_TEST(a_full_disk_loses_neither_the_picture_nor_the_last_checkpoint));

@@ -34,11 +34,23 @@ TEST(bad_usage_names_the_cause) {
     assert_contains(assert_status(RENDER("-o", "%d.png", "--frames=0..2", "--turntable=2"), 2).err, "only one of");
     assert_contains(assert_status(RENDER("-o", "%d.png", "--frames=0..2"), 1).err, "no animation");
     assert_contains(assert_status(RENDER("-o", "%d.png", "--turntable=2", "--checkpoint=c"), 2).err, "--resume");
+    assert_contains(assert_status(RENDER("-o", "a.png", "--checkpoint-every=60"), 2).err, "without --checkpoint");
     assert_contains(assert_status(RENDER("-o", "a.png", "--shard=0/2"), 2).err, ".exr");
     assert_contains(assert_status(RENDER("-o", "a.exr", "--shard=2/2"), 2).err, "count from 0");
     assert_contains(assert_status(RENDER("-o", "a.exr", "--shard=0/5"), 2).err, "at least 5");
     assert_contains(assert_status(RENDER("-o", "a.exr", "--shard=0/2", "--time=9"), 2).err, "--time");
     assert_contains(assert_status(RENDER("-o", "no/%d.png", "--turntable=2"), 1).err, "no/0.png: cannot write");
+}
+
+TEST(no_output_replaces_an_input_or_another_output) {
+    write_text("scene.json", "{\"firn\": 1}");
+    assert_status(RENDER("-o", "map.pfm"), 0);
+    assert_contains(assert_status(RENDER("-o", "./map.pfm", "--env=map.pfm"), 2).err, "which is an input");
+    assert_contains(assert_status(RENDER("scene.json", "-o", "a.png", "--stats=scene.json"), 2).err, "an input");
+    assert_contains(assert_status(RENDER("-o", "new.exr", "--checkpoint=./new.exr"), 2).err, "would both write");
+    assert_contains(assert_status(FIRN("batch", "scene.json", "-o", "%d.png", "--report=scene.json"), 2).err,
+                    "an input");
+    assert_status(RENDER("-o", "a.png", "--stats=/dev/null", "--transforms=/dev/null"), 0);
 }
 
 TEST(shards_of_a_sequence_make_its_pictures_and_a_rerun_makes_the_rest) {
@@ -152,6 +164,7 @@ TEST(a_render_resumes_after_any_signal) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_names_the_cause),
+        cmocka_unit_test(no_output_replaces_an_input_or_another_output),
         cmocka_unit_test(shards_of_a_sequence_make_its_pictures_and_a_rerun_makes_the_rest),
         cmocka_unit_test(transforms_hold_each_cameras_pose_and_lens),
         cmocka_unit_test(each_scheduler_gives_its_shard_and_merging_joins_them),

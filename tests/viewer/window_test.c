@@ -123,6 +123,16 @@ TEST(the_copied_command_gives_the_view_after_moving_and_resizing) {
     quit();
 }
 
+TEST(a_command_with_a_control_character_is_not_copied) {
+    save_block("block.firn", 0.8f, nullptr);
+    VIEW("block.firn - firn", "block.firn", QUICK, "-o", "\033[201~a.png");
+    assert_status(FIRN("render", "block.firn", QUICK, "-o", "first.png"), 0);
+    AWAIT(shows("first.png"));
+    XDOTOOL("key ctrl+c");
+    AWAIT(!shows("first.png") && shows_from("first.png", 3 * HEIGHT / 5)); // The card of a failure.
+    quit();
+}
+
 static bool focuses_at(const char *flag) {
     XDOTOOL("mousemove 120 100 click --repeat 2 --delay 20 1");
     return strstr(desktop_copy("ctrl+c"), flag) != nullptr;
@@ -275,6 +285,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_display_it_says_what_works_instead),
         WINDOW_TEST(the_copied_command_gives_the_view_after_moving_and_resizing),
+        WINDOW_TEST(a_command_with_a_control_character_is_not_copied),
         WINDOW_TEST(a_double_click_focuses_and_a_key_denoises),
         WINDOW_TEST(the_brush_edits_undoes_and_saves),
         WINDOW_TEST(closing_with_unsaved_edits_asks_first),

@@ -26,8 +26,12 @@ TEST(a_converted_model_is_the_same_world) {
 
 TEST(convert_refuses_what_it_cannot_store_and_never_overwrites_another_kind_of_file) {
     assert_contains(assert_status(FIRN("convert", "model.vox"), 2).err, ".firn");
-    assert_contains(assert_status(FIRN("convert", "model.vox", "-o", "model.vox"), 2).err, ".firn");
+    assert_contains(assert_status(FIRN("convert", "model.vox", "-o", "empty.gltf"), 2).err, ".firn");
     assert_contains(assert_status(FIRN("convert", "empty.gltf", "-o", "none.firn"), 1).err, "empty.gltf");
+    const char two[] = "{\"firn\": 1, \"models\": [{\"file\": \"model.vox\"}, {\"file\": \"model.vox\"}]}";
+    assert_contains(
+        assert_status(FIRN("convert", scratch_file("two.json", two, sizeof two - 1), "-o", "none.firn"), 1).err,
+        "would lose");
     assert_int_equal(path_kind(scratch_path("none.firn")), PATH_ABSENT);
 }
 

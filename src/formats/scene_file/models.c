@@ -150,12 +150,22 @@ void write_model(SceneWriter *writer, const Origin *origin) {
     write_changes(writer, model, origin);
 }
 
+// The scene may still stand on a file that it was read from: in another model, or after an undo.
+static void name_volume_file(SceneWriter *writer, char path[static 2 * PATH_SIZE]) {
+    const char *name = path_name(writer->path);
+    for (bool taken = true; taken;) {
+        snprintf(path, 2 * PATH_SIZE, "%s/%.*s.%zu.firn", writer->folder,
+                 (int)(strlen(name) - strlen(SCENE_FILE_EXTENSION)), name, writer->next_volume++);
+        taken = false;
+        for (size_t i = 0; i < writer->scene->origins.count; i++)
+            taken |= strcmp(writer->scene->origins.at[i].path, path) == 0;
+    }
+}
+
 void write_volume(SceneWriter *writer, size_t index) {
     const VolumePlacement *placement = &writer->scene->volumes.at[index];
-    const char *name = path_name(writer->path);
     char path[2 * PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%.*s.%zu.firn", writer->folder, (int)(strlen(name) - strlen(SCENE_FILE_EXTENSION)),
-             name, index);
+    name_volume_file(writer, path);
     writer->failed |= !firn_volume_save(placement->volume, path, writer->error);
     Stance stance = USUAL_STANCE;
     for (int i = 0; i < 12; i++) stance.matrix[i / 3 * 4 + i % 3] = placement->transform.rows[i % 3][i / 3];

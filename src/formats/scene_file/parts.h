@@ -26,6 +26,7 @@ typedef struct {
     char folder[PATH_SIZE]; // Absolute.
     json_t *root;
     json_t *material_names; // By id: those that are in "materials".
+    size_t next_volume;     // The least N for a NAME.N.firn.
     bool failed;
     firn_error *error;
 } SceneWriter;

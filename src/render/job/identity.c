@@ -69,7 +69,8 @@ static bool shapes_samples(const firn_setting *setting) {
 bool identity_of(const Shot *shot, const firn_settings *given, Identity *identity, firn_error *error) {
     firn_settings settings = *given;
     bool map_is_file = settings.env && path_kind(settings.env) == PATH_FILE;
-    if (map_is_file) settings.env = "FILE"; // Its path may differ between machines.
+    if (map_is_file) settings.env = "FILE";                   // Its path may differ between machines.
+    settings.glare &= shot->packed->features[FEATURE_MODELS]; // An EXR output turns it on, and only blocks show it.
     uint64_t hash;
     if (!scene_hash(shot, map_is_file, &hash, error)) return false;
 
