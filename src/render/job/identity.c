@@ -66,11 +66,17 @@ static bool shapes_samples(const firn_setting *setting) {
     return !setting->loading;
 }
 
+static bool has_block_models(const Packed *packed) {
+    for (size_t i = 0; i < packed->volumes.count; i++)
+        if (packed->volumes.at[i].voxels.has_models) return true;
+    return false;
+}
+
 bool identity_of(const Shot *shot, const firn_settings *given, Identity *identity, firn_error *error) {
     firn_settings settings = *given;
     bool map_is_file = settings.env && path_kind(settings.env) == PATH_FILE;
-    if (map_is_file) settings.env = "FILE";                   // Its path may differ between machines.
-    settings.glare &= shot->packed->features[FEATURE_MODELS]; // An EXR output turns it on, and only blocks show it.
+    if (map_is_file) settings.env = "FILE";           // Its path may differ between machines.
+    settings.glare &= has_block_models(shot->packed); // An EXR output turns it on, and nothing else shows it.
     uint64_t hash;
     if (!scene_hash(shot, map_is_file, &hash, error)) return false;
 
