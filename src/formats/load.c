@@ -23,7 +23,7 @@ typedef struct {
 static const Format FORMATS[] = {
     {".glb", "glTF", gltf_read},
     {".gltf", nullptr, gltf_read},
-    {".fbx", "Kaydara FBX", assimp_read},
+    {".fbx", "Kaydara FBX", assimp_read_fbx},
     {".obj", nullptr, assimp_read},
     {".ply", nullptr, assimp_read},
     {".stl", nullptr, assimp_read},

@@ -220,6 +220,12 @@ static const char FBX_SCENE[] =
     "P: \"Lcl Rotation\", \"Lcl Rotation\", \"\", \"A\",90,0,90\n}\n}\n}\n"
     "Connections: {\nC: \"OO\",2,0\nC: \"OO\",1,2\nC: \"OO\",4,0\nC: \"OO\",3,4\n}\n";
 
+// Found by fuzzing: Assimp took it for motion capture, by the word "$filename", and never returned.
+TEST(a_file_that_starts_as_fbx_is_read_as_fbx_under_any_name) {
+    static const char TEXT[] = "Kaydara FBX $filename x";
+    assert_load_refused(scratch_file("odd.vox", TEXT, sizeof TEXT - 1), "FBX");
+}
+
 TEST(one_scene_as_fbx_and_as_glb_gives_the_same_view) {
     Model model = model_quad();
     model_set(&model, "nodes", "[{'mesh': 0, 'translation': [2, 0, 0]}, {'camera': 0, 'translation': [0, 1, 5]}]");
@@ -286,6 +292,7 @@ int main(void) {
         cmocka_unit_test(a_point_cloud_shows_its_colours),
         cmocka_unit_test(a_ply_from_blender_stands_on_z),
         cmocka_unit_test(a_broken_file_is_refused_with_its_cause),
+        cmocka_unit_test(a_file_that_starts_as_fbx_is_read_as_fbx_under_any_name),
         cmocka_unit_test(one_scene_as_fbx_and_as_glb_gives_the_same_view),
         cmocka_unit_test(tga_bmp_and_tiff_images_are_read_upright),
     };

@@ -37,8 +37,10 @@ static bool has_triangles(const firn_scene *scene, size_t first_mesh) {
     return false;
 }
 
-bool assimp_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
-    Import import = {.path = path, .options = options, .scene = scene, .error = error, .libraries = json_object()};
+static bool read_as(const char *name, firn_scene *scene, const char *path, const firn_load_options *options,
+                    firn_error *error) {
+    Import import = {
+        .path = path, .name = name, .options = options, .scene = scene, .error = error, .libraries = json_object()};
     size_t first_mesh = scene->meshes.count;
     bool ok = assimp_load(&import.assimp, error) && assets_open(&import.assets, path, options, error) &&
               import_file(&import) && convert(&import);
@@ -51,4 +53,12 @@ bool assimp_read(firn_scene *scene, const char *path, const firn_load_options *o
     json_decref(import.libraries);
     assets_close(&import.assets);
     return ok;
+}
+
+bool assimp_read(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
+    return read_as(path_name(path), scene, path, options, error);
+}
+
+bool assimp_read_fbx(firn_scene *scene, const char *path, const firn_load_options *options, firn_error *error) {
+    return read_as("input.fbx", scene, path, options, error);
 }

@@ -47,7 +47,7 @@ static void file_flush(struct aiFile *) {}
 
 static bool find_file(Import *import, const char *name, char path[static PATH_SIZE]) {
     while (strncmp(name, "./", 2) == 0) name += 2;
-    if (strcmp(name, path_name(import->path)) == 0) return path_resolve(import->path, path);
+    if (strcmp(name, import->name) == 0) return path_resolve(import->path, path);
     firn_error cause;
     bool found = assets_find(&import->assets, name, SEARCH_PATH_ENDS, path, &cause);
     if (!found && !import->missed_file.message[0]) error_set(&import->missed_file, "%.300s: %s", name, cause.message);

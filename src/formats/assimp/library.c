@@ -30,7 +30,7 @@ static bool run_importer(Import *import) {
     struct aiFileIO files = import_file_system(import);
 #pragma omp critical(assimp) // Its last error is one for all threads.
     {
-        import->file = assimp->aiImportFileExWithProperties(path_name(import->path), 0, &files, properties);
+        import->file = assimp->aiImportFileExWithProperties(import->name, 0, &files, properties);
         if (!import->file) error_set(import->error, "%s", assimp->aiGetErrorString());
     }
     assimp->aiReleasePropertyStore(properties);

@@ -98,7 +98,7 @@ static void whiten(float color[static 3]) { color[0] = color[1] = color[2] = 1; 
 // Walter et al., "Microfacet Models for Refraction through Rough Surfaces", 2007, section 5.2.
 static float read_roughness(Source source) {
     float exponent = fmaxf(read_number(source, AI_MATKEY_SHININESS, 0), 0);
-    float blender_sharpest = path_has_extension(source.import->path, ".obj") ? 1000 : 100;
+    float blender_sharpest = path_has_extension(source.import->name, ".obj") ? 1000 : 100;
     float roughness =
         source.import->from_blender ? 1 - sqrtf(exponent / blender_sharpest) : powf(2 / (exponent + 2), 0.25f);
     return read_number(source, AI_MATKEY_ROUGHNESS_FACTOR, roughness);
@@ -113,7 +113,7 @@ static void read_finish(Source source, firn_material *material) {
     material->roughness = read_roughness(source);
     bool mirror = illumination == ILLUMINATION_MIRROR || illumination == ILLUMINATION_FRESNEL_MIRROR;
     if (source.import->from_blender) {
-        bool fbx = path_has_extension(source.import->path, ".fbx");
+        bool fbx = path_has_extension(source.import->name, ".fbx");
         material->metallic = mirror ? read_number(source, AI_MATKEY_COLOR_AMBIENT, 0)
                              : fbx  ? read_number(source, AI_MATKEY_REFLECTIVITY, 0)
                                     : 0;

@@ -31,7 +31,7 @@ static void list_corners(const struct aiMesh *mesh, size_t corners, uint32_t *in
 
 // An STL file's normals add nothing to its flat faces, and are often wrong.
 static const struct aiVector3D *normals_of(const Part *part) {
-    return path_has_extension(part->import->path, ".stl") ? nullptr : part->mesh->mNormals;
+    return path_has_extension(part->import->name, ".stl") ? nullptr : part->mesh->mNormals;
 }
 
 // Most of Assimp's importers give every corner a vertex of its own, which is six times as many as a surface needs.

@@ -54,9 +54,9 @@ static firn_transform choose_conversion(const Import *import) {
     firn_transform conversion;
     if (read_fbx_space(import, &conversion)) return conversion;
     firn_up_axis given = import->options->up_axis;
-    if (given == FIRN_UP_AUTO && import->from_blender && path_has_extension(import->path, ".ply")) given = FIRN_UP_Z;
+    if (given == FIRN_UP_AUTO && import->from_blender && path_has_extension(import->name, ".ply")) given = FIRN_UP_Z;
     for (size_t i = 0; i < COUNT_OF(CUSTOMS); i++)
-        if (path_has_extension(import->path, CUSTOMS[i].extension))
+        if (path_has_extension(import->name, CUSTOMS[i].extension))
             return TURNS[given > FIRN_UP_AUTO && given <= FIRN_UP_Z ? given : CUSTOMS[i].up];
     return TURNS[FIRN_UP_Y];
 }

@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
+    const char *name; // What Assimp knows the file by. Its extension is the format.
     const firn_load_options *options;
     firn_scene *scene;
     firn_error *error;

@@ -80,7 +80,7 @@ bool import_skin(Import *import, const struct aiMesh *mesh, Deformer *deformer) 
         joints[i] = node ? (Joint){node, ai_transform(&mesh->mBones[i]->mOffsetMatrix)}
                          : (Joint){deformer->node, firn_transform_identity()};
     }
-    bool weighted = !path_has_extension(import->path, ".fbx"); // That importer gives 1, whatever the file says.
+    bool weighted = !path_has_extension(import->name, ".fbx"); // That importer gives 1, whatever the file says.
     for (size_t i = 0; weighted && i < mesh->mNumAnimMeshes; i++) weights[i] = (double)mesh->mAnimMeshes[i]->mWeight;
     deformer->joints = joints;
     deformer->joint_count = mesh->mNumBones;

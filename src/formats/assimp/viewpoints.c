@@ -16,7 +16,7 @@ static firn_transform stand(const Import *import, const char *name, struct aiVec
 
 // Assimp means to give half of the horizontal angle, but only some of its importers do.
 static double half_width(const Import *import, const struct aiCamera *stored) {
-    bool halved = path_has_extension(import->path, ".fbx");
+    bool halved = path_has_extension(import->name, ".fbx");
     return tan((double)stored->mHorizontalFOV / (halved ? 1 : 2));
 }
 
@@ -42,7 +42,7 @@ static bool misplaces_cameras(const char *path) {
 }
 
 static void add_cameras(Import *import) {
-    if (misplaces_cameras(import->path)) return;
+    if (misplaces_cameras(import->name)) return;
     for (size_t i = 0; i < import->file->mNumCameras; i++) {
         firn_error cause;
         if (!add_camera(import, import->file->mCameras[i], &cause))
@@ -69,7 +69,7 @@ static bool add_light(Import *import, const struct aiLight *stored, firn_error *
                                                                            : FIRN_LIGHT_POINT,
                         .outer_angle = fminf(stored->mAngleOuterCone / 2, (float)M_PI)};
     light.inner_angle = fminf(stored->mAngleInnerCone / 2, light.outer_angle);
-    if (import->from_blender && path_has_extension(import->path, ".dae"))
+    if (import->from_blender && path_has_extension(import->name, ".dae"))
         light.outer_angle = light.inner_angle; // Assimp takes its whole cone for the inner one.
     dvec3_store(light.position, transform_column(&world, 3));
     dvec3_store(light.direction, -transform_column(&world, 2));
