@@ -18,7 +18,8 @@ if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
 endif()
 
 # Contraction is off because fused multiply-add breaks watertight edges and makes bits differ between processors.
-add_compile_options(-ffp-contract=off -fno-math-errno -flax-vector-conversions=none
+set(FIRN_ARITHMETIC -ffp-contract=off -fno-math-errno)
+add_compile_options(${FIRN_ARITHMETIC} -flax-vector-conversions=none
                     -Wall -Wextra -Wshadow -Wdouble-promotion -Wmissing-prototypes -Wvla -Wno-psabi)
 add_compile_definitions(_GNU_SOURCE)
 if(FIRN_SANITIZE)

@@ -15,6 +15,7 @@ dependencies:
   - shaderc=2026.3
   - spirv-tools=2026.4
   - patchelf=0.19.2
+  - python=3.11.17
   - ruff=0.16.9
   - mypy=2.3.0
   # Devices

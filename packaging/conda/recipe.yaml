@@ -24,6 +24,7 @@ requirements:
     - cmake
     - ninja
     - pkg-config
+    - python
     - shaderc
     - spirv-tools
   # Each of these but meshoptimizer adds itself to what the package needs, at a version that fits.

@@ -13,11 +13,13 @@ static const double BATCH_SECONDS = 0.1;
 
 typedef struct {
     firn_device base;
+    const CpuWorkers *workers;
     RTCDevice embree;
 } CpuDevice;
 
 typedef struct {
     Stage base;
+    const CpuWorkers *workers;
     Packed *packed;
     RTCDevice embree;
     CpuJob job;
@@ -30,15 +32,6 @@ typedef struct {
         List(uint32_t) pixels;
     } screens[SCREENS];
 } CpuStage;
-
-static const CpuWorkers *best_workers([[maybe_unused]] const CpuStage *stage) {
-#ifdef __x86_64__
-    bool lean = true;
-    for (uint32_t i = FIRST_RARE_FEATURE; i < FEATURE_COUNT; i++) lean &= !stage->packed->features[i];
-    if (__builtin_cpu_supports("x86-64-v3")) return lean ? &CPU_WORKERS_LEAN : &CPU_WORKERS_AVX2;
-#endif
-    return &CPU_WORKERS_PLAIN;
-}
 
 static void free_film(CpuJob *job) {
     free(job->sums.at);
@@ -61,6 +54,7 @@ static Stage *create(firn_device *device, Packed *packed, firn_error *error) {
     if (!ALLOCATE(stage, 1, error)) return nullptr;
     *stage = (CpuStage){
         .base = {.calls = device->calls, .tracer = "embree", .batch_paths = 64 * TILE_PIXELS},
+        .workers = ((CpuDevice *)device)->workers,
         .packed = packed,
         .embree = ((CpuDevice *)device)->embree,
         .job = {.packed = packed, .scene = embree_scene_create(((CpuDevice *)device)->embree, packed, error)},
@@ -112,7 +106,7 @@ static bool choose_tiles(Stage *base, const uint32_t *tiles, uint32_t count, fir
 static bool sample(Stage *base, Batch batch, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
     double start = system_seconds();
-    base->rays += best_workers(stage)->sample(&stage->job, batch);
+    base->rays += stage->workers->sample(&stage->job, batch);
     stage_time_batch(base, batch_size(batch), system_seconds() - start, BATCH_SECONDS, 1u << 24);
     return true;
 }
@@ -140,7 +134,7 @@ static bool frame(Stage *base, bool fresh, firn_error *error) {
     state->sums = stage->job.sums;
     state->guides = stage->job.guides;
     state->blurred_sky.at = stage->packed->blurred_sky.at;
-    base->rays += best_workers(stage)->frame(&stage->job, state);
+    base->rays += stage->workers->frame(&stage->job, state);
     return true;
 }
 
@@ -148,13 +142,13 @@ static bool finish(Stage *, firn_error *) { return true; }
 
 static bool measure(Stage *base, float dark, vec2 *noise, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
-    best_workers(stage)->measure(&stage->job, dark, noise);
+    stage->workers->measure(&stage->job, dark, noise);
     return true;
 }
 
 static bool read_film(Stage *base, vec4 *colors, Guide *guides, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
-    best_workers(stage)->read(&stage->job, colors, guides);
+    stage->workers->read(&stage->job, colors, guides);
     return true;
 }
 
@@ -178,7 +172,7 @@ static bool show(Stage *base, uint32_t screen, Display display, firn_error *erro
     CpuStage *stage = (CpuStage *)base;
     uvec2 size = stage->packed->world.camera.size;
     if (!list_reserve(&stage->screens[screen].pixels, (size_t)size.x * size.y, error)) return false;
-    best_workers(stage)->show(&stage->job, display, stage->screens[screen].cells, stage->screens[screen].pixels.at);
+    stage->workers->show(&stage->job, display, stage->screens[screen].cells, stage->screens[screen].pixels.at);
     return true;
 }
 
@@ -190,14 +184,14 @@ static bool last_shown(Stage *base, uint32_t screen, bool, Shown *shown, firn_er
 
 static bool pick(Stage *base, const Ray *ray, Hit *hit, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
-    best_workers(stage)->trace(&stage->job, ray, hit, 1);
+    stage->workers->trace(&stage->job, ray, hit, 1);
     return true;
 }
 
 static bool trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, double *seconds, firn_error *) {
     CpuStage *stage = (CpuStage *)base;
     double start = system_seconds();
-    best_workers(stage)->trace(&stage->job, rays, hits, count);
+    stage->workers->trace(&stage->job, rays, hits, count);
     *seconds = system_seconds() - start;
     return true;
 }
@@ -241,10 +235,20 @@ firn_device_info cpu_device_info(void) {
     return info;
 }
 
-firn_device *cpu_device_open(firn_error *error) {
+static const CpuWorkers *best_workers([[maybe_unused]] CpuLevel most) {
+#ifdef __x86_64__
+    if (most >= CPU_AVX512 && __builtin_cpu_supports("x86-64-v4")) return &CPU_WORKERS_AVX512;
+    if (most >= CPU_AVX2 && __builtin_cpu_supports("x86-64-v3")) return &CPU_WORKERS_AVX2;
+#endif
+    return &CPU_WORKERS_PLAIN;
+}
+
+firn_device *cpu_device_open(firn_error *error) { return cpu_device_open_up_to(CPU_AVX512, error); }
+
+firn_device *cpu_device_open_up_to(CpuLevel most, firn_error *error) {
     CpuDevice *device;
     if (!ALLOCATE(device, 1, error)) return nullptr;
-    *device = (CpuDevice){.base.calls = &CALLS, .embree = embree_open(error)};
+    *device = (CpuDevice){.base.calls = &CALLS, .workers = best_workers(most), .embree = embree_open(error)};
     system_processor_name(device->base.name, sizeof device->base.name);
     if (device->embree) return &device->base;
     free(device);

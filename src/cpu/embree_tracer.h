@@ -3,6 +3,7 @@
 
 #include "cpu/embree_packet.h"
 #include "cpu/embree_scene.h"
+#include "cpu/query.h"
 #include "kernel/bvh_walk.h"
 
 // Set with `world`, for each thread.
@@ -10,12 +11,6 @@ static thread_local struct {
     RTCScene scene;
     const Packed *packed;
 } tracing;
-
-typedef struct {
-    Ray ray;
-    Hit hit;     // The answer. Until then, the last hit on a sphere or a volume.
-    uint shadow; // The answer for a shadow ray.
-} Query;
 
 static inline Query query_for(Ray ray) { return (Query){ray, hit_none(ray.t_max), SHADOW_OPEN}; }
 
@@ -157,16 +152,29 @@ KERNEL uint trace_shadow(Ray ray) {
     return query.shadow;
 }
 
-static inline void trace_all_closest(Query *queries, uint count) {
+static inline void trace_run_closest(Query *queries, uint count) {
     uint i = 0;
     for (; i + LEAST_PACKET_RAYS <= count && world.settings.mode != MODE_STEPS; i += PACKET_RAYS)
         packet_closest(&queries[i], min(count - i, (uint)PACKET_RAYS), PACKET_RAYS);
     for (; i < count; i++) queries[i].hit = trace_closest(queries[i].ray);
 }
 
-static inline void trace_all_shadows(Query *queries, uint count) {
+static inline void trace_run_shadows(Query *queries, uint count) {
     uint i = 0;
     for (; i + LEAST_PACKET_RAYS <= count; i += PACKET_RAYS)
         packet_shadows(&queries[i], min(count - i, (uint)PACKET_RAYS), PACKET_RAYS);
     for (; i < count; i++) queries[i].shadow = trace_shadow(queries[i].ray);
 }
+
+static inline void trace_all(Query *const *queries, uint count, bool for_shadows) {
+    for (uint first = 0; first < count; first += PACKET_RAYS) {
+        Query run[PACKET_RAYS];
+        uint size = min(count - first, (uint)PACKET_RAYS);
+        for (uint i = 0; i < size; i++) run[i] = query_for(queries[first + i]->ray);
+        (for_shadows ? trace_run_shadows : trace_run_closest)(run, size);
+        for (uint i = 0; i < size; i++) *queries[first + i] = run[i];
+    }
+}
+
+static inline void trace_all_closest(Query *const *queries, uint count) { trace_all(queries, count, false); }
+static inline void trace_all_shadows(Query *const *queries, uint count) { trace_all(queries, count, true); }

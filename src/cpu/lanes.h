@@ -1,86 +1,81 @@
-// The path steps as a core runs them best: a tile's paths for one sample go together, each in a lane. Their rays are
-// traced in packets, and what shading will wait for is asked for in all lanes before any needs it.
-//
-// Which of two level triangles a ray meets can depend on its packet, so packets never depend on the batch.
+// The wavefront schedule at the size of a core's cache: a few hundred samples go from step to step together, each in a
+// lane. What a lane finds does not depend on the others.
 #pragma once
 
 #include "cpu/embree_tracer.h"
+#include "cpu/lane_steps.h"
+#include "cpu/workers.h"
 #include "kernel/loop.h"
 
+enum { WAVE_TILES = 8, WAVE_LANES = WAVE_TILES * TILE_PIXELS };
+
 typedef struct {
-    uvec2 pixel;
-    Sampler source;
-    Path path[1];
-    Tally tally[1];
-} Lane;
+    Lane *at[WAVE_LANES];
+    uint count;
+} LaneList;
 
-static inline bool is_on_triangle(Hit hit) {
-    return hit.instance != NONE && world.instances.at[hit.instance].shape == SHAPE_MESH;
+// Has no branch, which could not be foreseen.
+static inline void lanes_add_if(LaneList *list, Lane *lane, bool wanted) {
+    list->at[list->count] = lane;
+    list->count += wanted;
 }
 
-static inline void fetch_vertices(Hit hit) {
-    uvec4 corners = world.triangles.at[hit.primitive];
-    for (int i = 0; i < 3; i++) {
-        __builtin_prefetch(&world.vertices.at[corners[i]].x);
-        __builtin_prefetch(&world.vertices.at[corners[i]].extra);
+// Lanes that run together all pay for what any of them does, so those that met nothing go last.
+static inline void lanes_sort(LaneList *lanes) {
+    LaneList missed;
+    uint count = lanes->count;
+    lanes->count = missed.count = 0;
+    for (uint i = 0; i < count; i++) {
+        Lane *lane = lanes->at[i];
+        lanes_add_if(lanes, lane, lane->query.hit.instance != NONE);
+        lanes_add_if(&missed, lane, lane->query.hit.instance == NONE);
     }
+    for (uint i = 0; i < missed.count; i++) lanes->at[lanes->count++] = missed.at[i];
 }
 
-// Returns the number of rays traced.
-static inline uint lanes_step(Lane *const *lanes, uint count) {
-    Query queries[TILE_PIXELS];
-    for (uint i = 0; i < count; i++) queries[i] = query_for(lanes[i]->path->ray);
+// Takes the lanes a step further, and keeps those that live on. Returns the number of rays traced.
+static inline uint lanes_step(LaneList *living) {
+    Query *queries[WAVE_LANES];
+    uint count = living->count;
+    for (uint i = 0; i < count; i++) {
+        queries[i] = &living->at[i]->query;
+        queries[i]->ray = living->at[i]->path.ray;
+    }
     trace_all_closest(queries, count);
-    for (uint i = 0; i < count; i++)
-        if (is_on_triangle(queries[i].hit)) __builtin_prefetch(&world.triangles.at[queries[i].hit.primitive]);
-    for (uint i = 0; i < count; i++)
-        if (is_on_triangle(queries[i].hit)) fetch_vertices(queries[i].hit);
+    lanes_sort(living);
+    LANE_STEPS.shade(&world, living->at, count);
 
-    Shadow shadows[TILE_PIXELS];
-    Lane *lit[TILE_PIXELS];
-    uint lit_count = 0;
+    LaneList lit;
+    living->count = lit.count = 0;
     for (uint i = 0; i < count; i++) {
-        shadows[lit_count] = path_step(lanes[i]->path, queries[i].hit, lanes[i]->source, lanes[i]->tally);
-        lit[lit_count] = lanes[i];
-        lit_count += max3(shadows[lit_count].radiance) > 0;
+        Lane *lane = living->at[i];
+        lane->query.ray = lane->shadow.ray;
+        queries[lit.count] = &lane->query;
+        lanes_add_if(&lit, lane, max3(lane->shadow.radiance) > 0);
+        lanes_add_if(living, lane, lane->path.alive);
     }
-    for (uint i = 0; i < lit_count; i++) queries[i] = query_for(shadows[i].ray);
-    trace_all_shadows(queries, lit_count);
-    for (uint i = 0; i < lit_count; i++) shadow_arrive(shadows[i], queries[i].shadow, lit[i]->tally);
-    return count + lit_count;
+    trace_all_shadows(queries, lit.count);
+    for (uint i = 0; i < lit.count; i++) shadow_arrive(lit.at[i]->shadow, lit.at[i]->query.shadow, &lit.at[i]->tally);
+    return count + lit.count;
 }
 
-static inline uint lanes_sample(Lane *lanes, uint count, uint sample_number) {
-    Lane *living[TILE_PIXELS];
-    for (uint i = 0; i < count; i++) {
-        Lane *lane = living[i] = &lanes[i];
-        lane->source = sampler_for(lane->pixel, sample_number);
-        lane->path[0] = path_start(lane->pixel, lane->source);
-        lane->tally[0] = tally_none();
-    }
-    uint rays = 0;
-    while (count > 0) {
-        rays += lanes_step(living, count);
-        uint kept = 0;
-        for (uint i = 0; i < count; i++) {
-            living[kept] = living[i];
-            kept += living[i]->path->alive;
+// A batch has a layer for each sample of each tile. A wave is some of them, which `lanes` has room for. Returns the
+// number of rays traced.
+static inline uint lanes_run_wave(const CpuJob *job, Batch batch, Range layers, Lane *lanes) {
+    LaneList living;
+    living.count = 0;
+    for (uint layer = layers.first; layer < layers.first + layers.count; layer++) {
+        uint tile = job->tiles[batch.first_tile + layer / batch.sample_count];
+        for (uint i = 0; i < TILE_PIXELS; i++) {
+            Lane *lane = &lanes[living.count];
+            lane->pixel = tile_pixel(tile, i);
+            lane->sample_number = batch.first_sample + layer % batch.sample_count;
+            lanes_add_if(&living, lane, in_picture(lane->pixel));
         }
-        count = kept;
     }
-    return rays;
-}
-
-static inline uint lanes_sample_tile(PixelSums sums, Guides guides, uint tile, Batch batch) {
-    Lane lanes[TILE_PIXELS];
-    uint count = 0, rays = 0;
-    for (uint i = 0; i < TILE_PIXELS; i++) {
-        lanes[count].pixel = tile_pixel(tile, i);
-        count += in_picture(lanes[count].pixel);
-    }
-    for (uint k = 0; k < batch.sample_count; k++) {
-        rays += lanes_sample(lanes, count, batch.first_sample + k);
-        for (Lane *lane = lanes; lane < lanes + count; lane++) film_add(sums, guides, lane->pixel, lane->tally[0]);
-    }
+    uint count = living.count, rays = 0;
+    LANE_STEPS.start(&world, living.at, count);
+    while (living.count > 0) rays += lanes_step(&living);
+    for (uint i = 0; i < count; i++) film_add(job->sums, job->guides, lanes[i].pixel, lanes[i].tally);
     return rays;
 }

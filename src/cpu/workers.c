@@ -1,5 +1,7 @@
 #include "cpu/workers.h"
 
+#include <omp.h>
+
 #include "cpu/lanes.h"
 #include "cpu/realtime_passes.h"
 
@@ -13,14 +15,22 @@ static void join_job(const CpuJob *job) {
     tracing.scene = job->scene;
 }
 
+// A thread takes whole tiles, so that a pixel's samples are summed in order: as many as fill a wave, if that leaves
+// enough for all.
 static uint64_t sample_tiles(const CpuJob *job, Batch batch) {
+    uint32_t share = batch.tile_count / (4 * (uint32_t)omp_get_max_threads());
+    share = max(min(share, WAVE_TILES / batch.sample_count), 1u);
     uint64_t rays = 0;
 #pragma omp parallel reduction(+ : rays)
     {
         join_job(job);
+        Lane lanes[WAVE_LANES];
 #pragma omp for schedule(dynamic)
-        for (uint32_t i = 0; i < batch.tile_count; i++)
-            rays += lanes_sample_tile(job->sums, job->guides, job->tiles[batch.first_tile + i], batch);
+        for (uint32_t tile = 0; tile < batch.tile_count; tile += share) {
+            uint32_t end = min(tile + share, batch.tile_count) * batch.sample_count;
+            for (uint32_t layer = tile * batch.sample_count; layer < end; layer += WAVE_TILES)
+                rays += lanes_run_wave(job, batch, (Range){layer, min(end - layer, (uint32_t)WAVE_TILES)}, lanes);
+        }
     }
     return rays;
 }
@@ -78,7 +88,7 @@ static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t c
             Query queries[TILE_PIXELS];
             uint32_t run = min(count - first, TILE_PIXELS);
             for (uint32_t i = 0; i < run; i++) queries[i] = query_for(rays[first + i]);
-            trace_all_closest(queries, run);
+            trace_run_closest(queries, run);
             for (uint32_t i = 0; i < run; i++) hits[first + i] = queries[i].hit;
         }
     }

@@ -24,4 +24,4 @@ typedef struct {
     void (*trace)(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count);
 } CpuWorkers;
 
-extern const CpuWorkers CPU_WORKERS_PLAIN, CPU_WORKERS_AVX2, CPU_WORKERS_LEAN;
+extern const CpuWorkers CPU_WORKERS_PLAIN, CPU_WORKERS_AVX2, CPU_WORKERS_AVX512;

@@ -329,8 +329,6 @@ CONSTANT uint FEATURE_EMITTERS = 8u;
 CONSTANT uint FEATURE_DATA_MODE = 9u;
 CONSTANT uint FEATURE_BVH = 10u; // Without it, the scene is one volume, in instance 1.
 CONSTANT uint FEATURE_GROUND = 11u;
-// The CPU has kernels without those from here on, too.
-CONSTANT uint FIRST_RARE_FEATURE = 12u;
 CONSTANT uint FEATURE_SHEEN = 12u;
 CONSTANT uint FEATURE_ANISOTROPY = 13u;
 CONSTANT uint FEATURE_IRIDESCENCE = 14u;

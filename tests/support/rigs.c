@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "cpu/cpu_device.h"
+#include "support/pictures.h"
 #include "vulkan/vulkan_device.h"
 
 static const struct {
@@ -165,7 +167,23 @@ const Shot *rigs_shot(const firn_scene *scene, firn_settings settings) {
     return &test.shot;
 }
 
+static void assert_levels_agree(const firn_scene *scene, firn_settings settings) {
+    settings.spp = 2;
+    settings.time = firn_settings_default().time;
+    settings.progress = nullptr;
+    const firn_image *images[CPU_AVX512 + 1];
+    for (CpuLevel level = CPU_PLAIN; level <= CPU_AVX512; level++) {
+        firn_error error;
+        firn_device *device = cpu_device_open_up_to(level, &error);
+        assert_ok(device, error);
+        images[level] = rigs_render_on(device, scene, settings);
+        firn_device_close(device);
+        assert_true(same_bits(images[level], images[CPU_PLAIN]));
+    }
+}
+
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings) {
+    if (!rigs_context()) assert_levels_agree(scene, settings);
     return rigs_render_on(rig.device, scene, settings);
 }
 

@@ -51,6 +51,7 @@ firn_scene *rigs_scene(void);
 const Shot *rigs_shot(const firn_scene *scene, firn_settings settings);
 // Fails the test with the error where there is no image.
 firn_image *rigs_keep(firn_image *image, firn_error *error);
+// On the CPU, also checks that the first samples have the same bits in 1, 8 and 16 lanes.
 const firn_image *rigs_render(const firn_scene *scene, firn_settings settings);
 const firn_image *rigs_render_on(firn_device *device, const firn_scene *scene, firn_settings settings);
 #define RENDER(scene, ...) rigs_render(scene, rigs_settings(__VA_ARGS__))

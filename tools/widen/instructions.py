@@ -1,0 +1,128 @@
+"""Widens the instructions of one block. What does not depend on the lane stays scalar."""
+
+from collections import defaultdict
+
+from ir import ARITHMETIC, CASTS, COMPARISONS, DIVISIONS, Instruction, Operand, UnsupportedError
+from memory import MOST_OFFSET, SPARE_TYPE, ZEROS, Access, Addresses, elements, load_all, size_of, store_all
+from writer import Writer
+
+# Their second argument is a constant flag.
+FLAGGED_INTRINSICS = {"ctlz", "cttz", "abs"}
+
+
+class Instructions:
+    def __init__(self, out: Writer, everything: list[Instruction]) -> None:
+        self.out = out
+        self.definitions = {instruction.name: instruction for instruction in everything}
+        self.table, self.scratch = out.variable(out.wide("ptr")), out.variable(SPARE_TYPE)
+        self.parts: dict[str, list[Operand]] = {}  # Of the short vectors that scalarising leaves after a load.
+
+    def varies(self, instruction: Instruction) -> bool:
+        return any(operand.value in self.out.varying or operand.value in self.parts for operand in instruction.operands)
+
+    def member(self, address: Operand) -> tuple[Operand, int]:
+        """The struct that an address lies in, and the offset."""
+        offset = 0
+        while (step := self.definitions.get(address.value)) and step.op == "getelementptr" and step.detail == "i8":
+            more = step.operands[1].value
+            if not more.isdigit() or offset + int(more) > MOST_OFFSET:
+                break
+            address, offset = step.operands[0], offset + int(more)
+        return address, offset
+
+    def addresses(self, base: Operand, mask: Operand, spare: Operand) -> Addresses:
+        return Addresses(self.out, self.out.lanes(base), mask, spare, self.table)
+
+    def load(self, loads: list[Instruction], mask: Operand) -> None:
+        """They are of one struct."""
+        accesses: dict[str, list[Access]] = {}
+        for load in loads:
+            base, offset = self.member(load.operands[0])
+            accesses[load.name] = [
+                Access(offset + i * size_of(part), part, Operand(part, "poison"))
+                for i, part in enumerate(elements(load.type))
+            ]
+        load_all(self.out, self.addresses(base, mask, ZEROS), [one for some in accesses.values() for one in some])
+        for load in loads:
+            if load.type.startswith("<"):
+                self.parts[load.name] = [access.value for access in accesses[load.name]]
+            else:
+                self.out.varying[load.name] = accesses[load.name][0].value
+
+    def store(self, stores: list[Instruction], mask: Operand) -> None:
+        structs: dict[Operand, list[Access]] = defaultdict(list)
+        for store in stores:
+            value, address = store.operands
+            if address.value not in self.out.varying:
+                raise UnsupportedError(f"all lanes write to one place: {store.text}")
+            base, offset = self.member(address)
+            structs[base].append(Access(offset, value.type, self.out.lanes(value)))
+        for base, accesses in structs.items():
+            store_all(self.out, self.addresses(base, mask, self.scratch), accesses)
+
+    def call(self, call: Instruction) -> Operand:
+        out = self.out
+        if not call.detail.startswith("@llvm."):
+            raise UnsupportedError(f"{call.detail} is not inlined")
+        _, name, suffix = call.detail.split(".", 2)
+        flagged = name in FLAGGED_INTRINSICS
+        arguments = [out.lanes(call.operands[0]), "i1 false"] if flagged else map(out.lanes, call.operands)
+        callee = f"{out.wide(call.type)} @llvm.{name}.v{out.width}{suffix}"
+        return out.value(out.wide(call.type), f"call {callee}({', '.join(map(str, arguments))})")
+
+    def compute(self, instruction: Instruction, mask: Operand) -> Operand:
+        out, op = self.out, instruction.op
+        if op == "call":
+            return self.call(instruction)
+        if op == "extractelement":
+            return self.parts[instruction.operands[0].value][int(instruction.operands[1].value)]
+        if op == "getelementptr":
+            steps = (out.varying.get(operand.value, operand) for operand in instruction.operands)
+            return out.value(out.wide("ptr"), f"{op} {instruction.detail}, {', '.join(map(str, steps))}")
+        first, *rest = map(out.lanes, instruction.operands)
+        if op in CASTS:
+            return out.cast(op, first, instruction.type)
+        if op == "select":
+            return out.select(first, *rest)
+        if op in DIVISIONS and instruction.operands[1].value.startswith("%"):
+            rest = [out.select(mask, rest[0], out.lanes(Operand(instruction.type, "1")))]
+        if op not in ARITHMETIC | COMPARISONS:
+            raise UnsupportedError(instruction.text)
+        listed = ", ".join([str(first), *(operand.value for operand in rest)])
+        return out.value(out.wide(instruction.type), f"{op} {instruction.detail} {listed}")
+
+    def split(self, cast: Instruction) -> list[Operand]:
+        """Takes 64 bits as two words."""
+        bits = self.out.cast("bitcast", self.out.lanes(cast.operands[0]), "i64")
+        halves = [bits, self.out.binary("lshr", bits, self.out.lanes(Operand("i64", "32")))]
+        pairs = zip(halves, elements(cast.type), strict=True)
+        return [self.out.cast("bitcast", self.out.cast("trunc", half, "i32"), part) for half, part in pairs]
+
+    def widen(self, body: list[Instruction], mask: Operand) -> None:
+        """A load brings the later ones of its struct forward as far as a store, and stores wait for a load."""
+        stores: list[Instruction] = []
+        for i, instruction in enumerate(body):
+            if instruction.op == "store":
+                stores.append(instruction)
+            elif not self.varies(instruction):
+                self.out.add(instruction.text)
+            elif instruction.name in self.out.varying or instruction.name in self.parts:
+                continue
+            elif instruction.op == "load":
+                self.store(stores, mask)
+                stores = []
+                self.load(self.loads_with(body[i:]), mask)
+            elif instruction.op == "bitcast" and instruction.type.startswith("<"):
+                self.parts[instruction.name] = self.split(instruction)
+            else:
+                self.out.varying[instruction.name] = self.compute(instruction, mask)
+        self.store(stores, mask)
+
+    def loads_with(self, body: list[Instruction]) -> list[Instruction]:
+        base, loads = self.member(body[0].operands[0])[0], []
+        for instruction in body:
+            if instruction.op == "store":
+                break
+            if instruction.op == "load" and self.member(instruction.operands[0])[0] == base:
+                loads.append(instruction)
+        return loads

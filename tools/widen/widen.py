@@ -1,0 +1,87 @@
+"""Compiles functions of one lane into functions of many, as a GPU's compiler does with a shader.
+
+usage: widen.py OPT WIDTH INPUT OUTPUT
+
+The input is clang's unoptimised IR, as text. Each call `run_lanes(step, lanes, count)` in it, with at most WIDTH lanes,
+becomes a call to a copy of `void step(Lane *)` that holds each value in a vector. Its results have the same bits.
+
+A step may write only to its own lane, and may not index a local array at run time.
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from control import run_in_lanes
+from ir import Operand, UnsupportedError, read_blocks
+from memory import SPARE_TYPE, ZEROS
+from writer import Writer
+
+# There is no jump threading or unswitching here. They copy code for each way through it, and lanes would run each copy.
+TIDY = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg"
+INLINE = f"function(mem2reg,lower-expect),cgscc(inline,function({TIDY})),globaldce"
+SCALARIZE = (
+    f"function(scalarizer<load-store>,{TIDY},sccp,gvn<no-pre;no-load-pre>,dse,bdce,adce,{TIDY},sink,"
+    "lower-switch,fix-irreducible,loop-simplify,lcssa,instnamer)"
+)
+
+
+def optimized(opt: str, passes: str, module: str) -> str:
+    command = [opt, "-S", f"-passes={passes}", "-inline-threshold=10000000"]
+    return subprocess.run(command, input=module, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def copy_in_pieces(call: re.Match[str]) -> str:
+    """A struct's padding is copied and cleared by calls, which would keep it in memory. It ends on a word."""
+    target, source = (argument.split()[-1] for argument in call.group("target", "source"))
+    size, lines = int(call["size"]), []
+    for offset in [*range(size % 4), *range(size % 4, size, 4)]:
+        name, piece = f"%piece.{call.start()}.{offset}", "i8" if offset < size % 4 else "i32"
+        value = f"{name}.value" if call["what"] == "memcpy" else "0"
+        if call["what"] == "memcpy":
+            lines.append(f"{name}.from = getelementptr i8, ptr {source}, i64 {offset}")
+            lines.append(f"{value} = load {piece}, ptr {name}.from, align 1")
+        lines.append(f"{name}.to = getelementptr i8, ptr {target}, i64 {offset}")
+        lines.append(f"store {piece} {value}, ptr {name}.to, align 1")
+    return "\n".join(lines)
+
+
+COPY = re.compile(
+    r"(?:tail )?call void @llvm\.(?P<what>memcpy|memset)\.[\w.]+"
+    r"\((?P<target>[^,]*), (?P<source>ptr [^,]*|i8 0), i64 (?P<size>\d\d?), .*"
+)
+
+
+def wide_function(module: str, step: str, width: int) -> str:
+    found = re.search(rf"^define [^\n]*{step}\([^\n]* (%[\w.]+)\)[^\n]*(#\d+) {{\n(.*?)^}}", module, re.M | re.S)
+    if not found:
+        raise UnsupportedError(f"{step} is no function of one lane")
+    out = Writer(width)
+    places = Operand(out.wide("i32"), f"<{', '.join(f'i32 {i}' for i in range(width))}>")
+    mask = out.value(out.wide("i1"), f"icmp ult {places}, {out.lanes(Operand('i32', '%wide.count')).value}")
+    lanes = f"@llvm.masked.load.v{width}p0.p0(ptr align 8 %wide.lanes, {mask}, {out.wide('ptr')} zeroinitializer)"
+    out.varying[found[1]] = out.value(out.wide("ptr"), f"call {out.wide('ptr')} {lanes}")
+    run_in_lanes(out, read_blocks(found[3].splitlines()), mask)
+    heading = f"define internal void {step}.wide(ptr %wide.lanes, i32 %wide.count) noinline {found[2]} {{"
+    return "\n".join([heading, *out.variables, *out.lines, "ret void", "}\n"])
+
+
+def main() -> None:
+    opt, width, source, target = sys.argv[1:]
+    sys.setrecursionlimit(100_000)
+    module = optimized(opt, INLINE, Path(source).read_text())
+    module = optimized(opt, SCALARIZE, COPY.sub(copy_in_pieces, module))
+    calls = re.compile(r"@run_lanes\(ptr [a-z ]*(@\w+), ")
+    try:
+        functions = [wide_function(module, step, int(width)) for step in dict.fromkeys(calls.findall(module))]
+    except UnsupportedError as error:
+        sys.exit(f"widen: {source}: cannot run in lanes: {error}")
+    module = calls.sub(r"\1.wide(", module)
+    module = re.sub(r'"min-legal-vector-width"="\d+"', f'"min-legal-vector-width"="{32 * int(width)}"', module)
+    zeros = f"{ZEROS.value} = internal constant {SPARE_TYPE} zeroinitializer, align 64"
+    Path(target).write_text("\n".join([module, zeros, *functions]))
+
+
+if __name__ == "__main__":
+    main()
