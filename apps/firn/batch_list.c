@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,8 @@ static bool read_lines(Batch *batch, FILE *stream, firn_error *error) {
             return firn_error_set(error, "a list is text in UTF-8, with an input on each line, and this is not");
         if (byte != '\n' && byte != '\r' && byte != EOF) {
             line[length++] = (char)byte;
-        } else if (length > 0) {
+        } else {
+            while (length > 0 && isblank((unsigned char)line[length - 1])) length--;
             line[length] = 0;
             length = 0;
             if (!add_input(batch, line)) return firn_error_set(error, "out of memory");

@@ -86,6 +86,10 @@ TEST(what_is_missing_or_out_of_bounds_is_named_and_the_model_still_loads) {
     firn_scene_free(scene);
 
     warnings = capture_warnings();
+    firn_scene_free(load_material("newmtl other\nKd 1 0 0\n"));
+    assert_contains(warnings, "the material 'm' is in none of its MTL files");
+
+    warnings = capture_warnings();
     scene = load_or_fail(text_file("inner/b.obj", "mtllib ../secret.mtl\n" SQUARE "usemtl m\n" FACE), nullptr);
     assert_contains(warnings, "secret.mtl are left out: it is outside the input's folders");
     assert_true(shown_material(scene)->base_color[1] > 0 && firn_scene_describe(scene).triangles == 2);
@@ -96,7 +100,7 @@ static void assert_as_people_save_it(void) {
     red_file("дом ❤/木 目.PNG", 9);
     text_file("дом ❤/мой Stuff.MTL", MARK "newmtl тёмный лак\r\nKe\u00a00.25\u00a00 0\r\nmap_Kd 木 目.PNG \t\r\n");
     const char *path =
-        text_file("дом ❤/My Model.OBJ", MARK "mtllib мой Stuff.MTL\r\n" SQUARE "usemtl тёмный лак\r\n" FACE);
+        text_file("дом ❤/My Model.OBJ", MARK "mtllib мой Stuff.MTL  \r\n" SQUARE "usemtl тёмный\u00a0лак\r\n" FACE);
     firn_scene *scene = load_or_fail(path, nullptr);
     assert_near(firn_scene_describe(scene).max[0], 1.5, 0);
     assert_near(shown_material(scene)->emission[0], 0.25, 0);

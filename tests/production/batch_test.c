@@ -40,7 +40,7 @@ static size_t line_count(const char *text) {
 }
 
 TEST(bad_files_are_reported_the_rest_go_on_and_a_rerun_skips_what_is_done) {
-    write_text("list.txt", "\357\273\277a.glb\r\nbad.glb\n\nabsent.obj\nc.glb");
+    write_text("list.txt", "\357\273\277a.glb\r\nbad.glb \n\t\n\nabsent.obj\nc.glb");
     Outcome first = assert_status(BATCH("-o", "out/{name}.png", "--workers=3"), 1);
     assert_string_equal(names_in("out"), "a.png c.png ");
     assert_int_equal(line_count(first.out), 4);

@@ -17,9 +17,24 @@ static size_t file_size(struct aiFile *calls) { return ((File *)calls)->input.si
 
 static size_t file_tell(struct aiFile *calls) { return ((File *)calls)->position; }
 
-// Text from a web page has no-break spaces, at which Assimp would drop a line without a word.
-static void plain_spaces(char *text, size_t size) {
-    for (char *at = text; (at = memmem(at, size - (size_t)(at - text), "\xc2\xa0", 2));) at[0] = at[1] = ' ';
+// The line moves up over each one's second byte, and is padded at its end. A line that goes on past the text cannot be.
+void plain_spaces(char *text, size_t size) {
+    char *end = text + size;
+    for (char *from = text; (from = memmem(from, (size_t)(end - from), "\xc2\xa0", 2));) {
+        char *to = from, *line_end = from;
+        while (line_end < end && *line_end != '\n' && *line_end != '\r') line_end++;
+        for (; from < line_end; from++) {
+            bool found = from + 1 < line_end && memcmp(from, "\xc2\xa0", 2) == 0;
+            if (found) from[0] = from[1] = ' ';
+            if (found && line_end < end) from++;
+            *to++ = *from;
+        }
+        memset(to, ' ', (size_t)(line_end - to));
+    }
+}
+
+void trim_end(char *text) {
+    for (size_t end = strlen(text); end > 0 && strchr(" \t", text[end - 1]);) text[--end] = 0;
 }
 
 static size_t file_take(struct aiFile *calls, char *data, size_t size, size_t count) {
@@ -71,11 +86,14 @@ static void read_opening(Import *import, File *file) {
         import->from_blender = true;
 }
 
-static struct aiFile *file_open(struct aiFileIO *system, const char *name, const char *mode) {
+static struct aiFile *file_open(struct aiFileIO *system, const char *given, const char *mode) {
     Import *import = (Import *)system->UserData;
     char path[PATH_SIZE];
     firn_error cause;
     File *file;
+    char name[PATH_SIZE];
+    snprintf(name, sizeof name, "%s", given);
+    if (strcmp(name, import->name) != 0) trim_end(name);
     if (mode[0] != 'r' || !find_file(import, name, path) || !ALLOCATE(file, 1, &cause)) return nullptr;
     if (!input_open(&file->input, path, &cause)) {
         free(file);

@@ -34,11 +34,11 @@ static float read_number(Source source, const char *key, unsigned type, unsigned
     return read_floats(source, key, type, index, &value, 1) && isfinite(value) ? value : fallback;
 }
 
-// Assimp leaves the spaces at the end of a line in a name.
 static struct aiString read_text(Source source, const char *key, unsigned type, unsigned index) {
     struct aiString text = {};
     source.import->assimp.aiGetMaterialString(source.material, key, type, index, &text);
-    while (text.length > 0 && strchr(" \t", text.data[text.length - 1])) text.data[--text.length] = 0;
+    trim_end(text.data);
+    text.length = strlen(text.data);
     return text;
 }
 
@@ -241,6 +241,9 @@ static bool add_material(Import *import, const struct aiMesh *mesh) {
     }
     if (!read_color_maps(import, source, &material) || !read_maps(import, source, &material)) return false;
     struct aiString name = read_text(source, AI_MATKEY_NAME);
+    if (json_object_size(import->libraries) > 0 && !is_made_up(source) &&
+        !json_object_get(import->statement_numbers, name.data))
+        warning("%s: the material '%.300s' is in none of its MTL files", import->path, name.data);
     *id = scene_add_named_material(import->scene, name.data, &material, import->error);
     return id->id != 0 || error_prefix(import->error, "material '%s'", name.data);
 }

@@ -55,7 +55,7 @@ static MapStatement read_statement(char *line) {
 
 static bool read_line(Import *import, char *line, MapStatement **maps) {
     line += strspn(line, SPACES);
-    for (size_t end = strlen(line); end > 0 && strchr(SPACES, line[end - 1]);) line[--end] = 0;
+    trim_end(line);
     const char *keyword = take_word(&line);
     if (strcmp(keyword, "newmtl") == 0) {
         json_object_set_new_nocheck(import->statement_numbers, line,
@@ -78,6 +78,7 @@ static bool read_library(Import *import, const char *path) {
     static const char MARK[] = "\xef\xbb\xbf";
     Bytes text;
     if (!file_read(path, &text, import->error)) return false;
+    plain_spaces((char *)text.data, text.size);
     char *rest = (char *)text.data + (has_magic(text, MARK) ? strlen(MARK) : 0);
     MapStatement *maps = nullptr;
     bool ok = true;

@@ -86,6 +86,10 @@ static inline dvec3 ai_vector(struct aiVector3D v) { return (dvec3){(double)v.x,
 
 // Lets Assimp read the input, by its name alone, and the assets that the input may.
 struct aiFileIO import_file_system(Import *import);
+// Text from a web page has no-break spaces, at which Assimp would drop a line without a word.
+void plain_spaces(char *text, size_t size);
+// Assimp leaves the spaces at the end of a line in a name.
+void trim_end(char *text);
 
 // ---- nodes.c
 
