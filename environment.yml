@@ -20,7 +20,6 @@ dependencies:
   - mypy=2.3.0
   # Devices
   - llvm-openmp=23.1.3
-  - embree=4.4.1
   - openimagedenoise=2.5.1
   - libvulkan-loader=1.4.341.0
   - libvulkan-headers=1.4.341.0

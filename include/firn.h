@@ -339,7 +339,7 @@ typedef struct firn_device_info {
     bool automatic;     // FIRN_DEVICE_AUTO takes this one.
     uint64_t memory;    // Bytes.
     bool tracers[4];    // By firn_tracer: those that it can run.
-    const char *tracer; // The one that FIRN_TRACER_AUTO takes: "bvh", "pipeline", "query" or "embree".
+    const char *tracer; // The one that FIRN_TRACER_AUTO takes: "bvh", "pipeline", "query" or "bvh16".
     char note[512];     // Why that tracer, or why the device is not usable.
 } firn_device_info;
 

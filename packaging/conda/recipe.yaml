@@ -30,7 +30,6 @@ requirements:
   # Each of these but meshoptimizer adds itself to what the package needs, at a version that fits.
   host:
     - llvm-openmp
-    - embree 4.*
     - openimagedenoise 2.*
     - libvulkan-loader
     - libvulkan-headers

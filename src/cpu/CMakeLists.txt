@@ -1,5 +1,3 @@
-find_package(embree 4 REQUIRED GLOBAL)
-target_link_libraries(firn PRIVATE embree)
 firn_add_sources()
 
 # Kernels pass structs by value, as GLSL must, which costs nothing once they are inlined.
@@ -42,7 +40,7 @@ function(add_cpu_level level architecture width)
   string(TOLOWER firn_${level} target)
   add_library(${target} OBJECT workers.c)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:firn,INCLUDE_DIRECTORIES>)
-  target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C embree)
+  target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C)
   target_compile_options(${target} PRIVATE -march=${architecture} -mprefer-vector-width=512)
   target_compile_definitions(${target} PRIVATE CPU_WORKERS=CPU_WORKERS_${level})
   target_sources(firn PRIVATE $<TARGET_OBJECTS:${target}>)

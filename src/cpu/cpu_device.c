@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/system.h"
-#include "cpu/embree_scene.h"
 #include "cpu/workers.h"
 
 // Long enough that threads seldom wait for each other, and short enough that Ctrl-C feels prompt.
@@ -14,14 +13,12 @@ static const double BATCH_SECONDS = 0.1;
 typedef struct {
     firn_device base;
     const CpuWorkers *workers;
-    RTCDevice embree;
 } CpuDevice;
 
 typedef struct {
     Stage base;
     const CpuWorkers *workers;
     Packed *packed;
-    RTCDevice embree;
     CpuJob job;
     uvec2 film_size;
     Frames frames;
@@ -42,7 +39,7 @@ static void free_film(CpuJob *job) {
 
 static void destroy(Stage *base) {
     CpuStage *stage = (CpuStage *)base;
-    if (stage->job.scene) rtcReleaseScene(stage->job.scene);
+    tree_free(&stage->job.tree);
     free_film(&stage->job);
     free(stage->frame_images);
     for (int i = 0; i < SCREENS; i++) free(stage->screens[i].pixels.at);
@@ -53,25 +50,18 @@ static Stage *create(firn_device *device, Packed *packed, firn_error *error) {
     CpuStage *stage;
     if (!ALLOCATE(stage, 1, error)) return nullptr;
     *stage = (CpuStage){
-        .base = {.calls = device->calls, .tracer = "embree", .batch_paths = 64 * TILE_PIXELS},
+        .base = {.calls = device->calls, .tracer = "bvh16", .batch_paths = 64 * TILE_PIXELS},
         .workers = ((CpuDevice *)device)->workers,
         .packed = packed,
-        .embree = ((CpuDevice *)device)->embree,
-        .job = {.packed = packed, .scene = embree_scene_create(((CpuDevice *)device)->embree, packed, error)},
+        .job.packed = packed,
     };
-    if (stage->job.scene) return &stage->base;
+    if (tree_build(&stage->job.tree, packed, error)) return &stage->base;
     destroy(&stage->base);
     return nullptr;
 }
 
 static bool update(Stage *base, const Changes *changes, firn_error *error) {
-    CpuStage *stage = (CpuStage *)base;
-    if (changes->pose) { // Embree would build the top scene's triangles again in any case.
-        rtcReleaseScene(stage->job.scene);
-        stage->job.scene = embree_scene_create(stage->embree, stage->packed, error);
-        return stage->job.scene != nullptr;
-    }
-    return !changes->boxes || embree_scene_refit(stage->embree, stage->job.scene, stage->packed, error);
+    return !changes->boxes || tree_follow(&((CpuStage *)base)->job.tree, error);
 }
 
 static bool clear_film(CpuStage *stage, size_t pixels, firn_error *error) {
@@ -196,10 +186,7 @@ static bool trace(Stage *base, const Ray *rays, Hit *hits, uint32_t count, doubl
     return true;
 }
 
-static void close_device(firn_device *device) {
-    rtcReleaseDevice(((CpuDevice *)device)->embree);
-    free(device);
-}
+static void close_device(firn_device *device) { free(device); }
 
 static const DeviceCalls CALLS = {
     .create = create,
@@ -224,11 +211,11 @@ static const DeviceCalls CALLS = {
 firn_device_info cpu_device_info(void) {
     firn_device_info info = {
         .id = "cpu",
-        .driver = "Embree " RTC_VERSION_STRING,
+        .driver = "firn",
         .usable = true,
         .memory = system_memory_limit(),
         .tracers[FIRN_TRACER_AUTO] = true,
-        .tracer = "embree",
+        .tracer = "bvh16",
     };
     system_processor_name(info.name, sizeof info.name);
     snprintf(info.note, sizeof info.note, "%d threads", omp_get_max_threads());
@@ -248,9 +235,9 @@ firn_device *cpu_device_open(firn_error *error) { return cpu_device_open_up_to(C
 firn_device *cpu_device_open_up_to(CpuLevel most, firn_error *error) {
     CpuDevice *device;
     if (!ALLOCATE(device, 1, error)) return nullptr;
-    *device = (CpuDevice){.base.calls = &CALLS, .workers = best_workers(most), .embree = embree_open(error)};
+    *device = (CpuDevice){.base.calls = &CALLS, .workers = best_workers(most)};
     system_processor_name(device->base.name, sizeof device->base.name);
-    if (device->embree) return &device->base;
-    free(device);
-    return nullptr;
+    return &device->base;
 }
+
+bool stage_is_on_cpu(const Stage *stage) { return stage->calls == &CALLS; }

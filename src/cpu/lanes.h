@@ -2,8 +2,8 @@
 // lane. What a lane finds does not depend on the others.
 #pragma once
 
-#include "cpu/embree_tracer.h"
 #include "cpu/lane_steps.h"
+#include "cpu/tracer.h"
 #include "cpu/workers.h"
 #include "kernel/loop.h"
 

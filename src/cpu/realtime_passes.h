@@ -1,7 +1,7 @@
 // A real-time frame on the CPU, for workers.c. A pixel's rays are traced one after the other, and the filters follow.
 #pragma once
 
-#include "cpu/embree_tracer.h"
+#include "cpu/tracer.h"
 #include "kernel/loop.h"
 #include "kernel/realtime/picture.h"
 

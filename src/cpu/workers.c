@@ -11,8 +11,7 @@
 
 static void join_job(const CpuJob *job) {
     world = job->packed->world;
-    tracing.packed = job->packed;
-    tracing.scene = job->scene;
+    traced_tree = &job->tree;
 }
 
 // A thread takes whole tiles, so that a pixel's samples are summed in order: as many as fill a wave, if that leaves
@@ -80,15 +79,16 @@ static void show_pixels(const CpuJob *job, Display display, MeterCell *cells, ui
 }
 
 static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count) {
+    enum { RUN = 1024 };
 #pragma omp parallel
     {
         join_job(job);
-#pragma omp for schedule(dynamic, 16)
-        for (uint32_t first = 0; first < count; first += TILE_PIXELS) {
-            Query queries[TILE_PIXELS];
-            uint32_t run = min(count - first, TILE_PIXELS);
-            for (uint32_t i = 0; i < run; i++) queries[i] = query_for(rays[first + i]);
-            trace_run_closest(queries, run);
+#pragma omp for schedule(dynamic)
+        for (uint32_t first = 0; first < count; first += RUN) {
+            Query queries[RUN], *list[RUN];
+            uint32_t run = min(count - first, (uint32_t)RUN);
+            for (uint32_t i = 0; i < run; i++) (list[i] = &queries[i])->ray = rays[first + i];
+            trace_all_closest(list, run);
             for (uint32_t i = 0; i < run; i++) hits[first + i] = queries[i].hit;
         }
     }

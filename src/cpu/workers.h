@@ -1,13 +1,13 @@
 // The kernels, run over all cores. workers.c is compiled once for each of the variants below.
 #pragma once
 
-#include "cpu/embree.h"
+#include "cpu/tree.h"
 #include "pack/device.h"
 #include "pack/realtime.h"
 
 typedef struct {
     const Packed *packed;
-    RTCScene scene;
+    Tree tree;
     PixelSums sums;
     Guides guides;
     const uint32_t *tiles;

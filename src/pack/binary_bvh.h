@@ -4,19 +4,29 @@
 
 #include "pack/splits.h"
 
-enum { WIDE_CHILDREN = 8, LEAF_TRIANGLES = 3 };
+enum { MOST_CHILDREN = 16 };
 
-// A leaf is a reference. A node has the index of the first reference of its second part, which is that of no other.
+// The wide tree that a binary one is meant for.
+typedef struct {
+    int children;
+    uint32_t leaf_triangles;        // At most.
+    uint32_t undivided;             // A run of up to this many triangles is a leaf without a look.
+    float leaf_cost, triangle_cost; // Where a wide node's costs 1.
+    float least_overlap;            // Triangles are cut where parts overlap by this share of the tree's area.
+} TreeShape;
+
+// An undivided run has the index of its first reference. A node has that of the first reference of its second part,
+// which is that of no other.
 typedef struct {
     uint32_t index;
-    uint32_t count; // Of leaves.
+    uint32_t count; // Of references.
 } Subtree;
 
 typedef struct {
     float low[3], high[3];
     Subtree sides[2];
     // [i]: how many of i + 2 children of a wide node the first side gets, or 0 if the subtree is cheaper as fewer.
-    uint8_t left_shares[WIDE_CHILDREN - 1];
+    uint8_t left_shares[MOST_CHILDREN - 1];
     bool is_wide_leaf; // As one child, the subtree is a leaf and not a node.
 } BinaryNode;
 
@@ -24,21 +34,38 @@ typedef struct {
     Reference *references;
     BinaryNode *nodes;
     Subtree root;
+    TreeShape shape;
 } BinaryTree;
+
+// What one wide node is made from.
+typedef struct {
+    Subtree at[MOST_CHILDREN];
+    int count;
+} Children;
 
 // Within a parallel region, a large tree is shared out as tasks. The caller frees it after a failure too.
 // The items are triangles, of which there is at least one.
-[[nodiscard]] bool binary_tree_over_triangles(const Packed *packed, Range triangles, BinaryTree *tree,
+[[nodiscard]] bool binary_tree_over_triangles(const Packed *packed, Range triangles, TreeShape shape, BinaryTree *tree,
                                               firn_error *error);
 // The items are instances. Those whose box is empty are left out, and at least one is not.
-[[nodiscard]] bool binary_tree_over_boxes(const Box *boxes, uint32_t count, BinaryTree *tree, firn_error *error);
+[[nodiscard]] bool binary_tree_over_boxes(const Box *boxes, uint32_t count, TreeShape shape, BinaryTree *tree,
+                                          firn_error *error);
 void binary_tree_free(BinaryTree *tree);
 
+// The children of the wide node that stands for a subtree.
+Children subtree_children(const BinaryTree *tree, Subtree subtree);
+// Lists a wide leaf's items and returns their number. A triangle whose cut parts end in one leaf is listed once.
+uint32_t subtree_items(const BinaryTree *tree, Subtree leaf, uint32_t *items);
+
+static inline bool subtree_is_undivided(const BinaryTree *tree, Subtree subtree) {
+    return subtree.count <= tree->shape.undivided;
+}
+
 static inline Box subtree_box(const BinaryTree *tree, Subtree subtree) {
-    if (subtree.count == 1) return reference_box(tree->references[subtree.index]);
+    if (subtree_is_undivided(tree, subtree)) return references_box(&tree->references[subtree.index], subtree.count);
     return (Box){vec3_load(tree->nodes[subtree.index].low), vec3_load(tree->nodes[subtree.index].high)};
 }
 
 static inline bool subtree_is_wide_leaf(const BinaryTree *tree, Subtree subtree) {
-    return subtree.count == 1 || tree->nodes[subtree.index].is_wide_leaf;
+    return subtree_is_undivided(tree, subtree) || tree->nodes[subtree.index].is_wide_leaf;
 }

@@ -31,7 +31,7 @@ static Motion motion_of(const firn_transform *transform) {
 
 static Vertex vertex_from(const firn_primitive *source, size_t i, const Motion *motion) {
     vec3 position = vec3_narrow(transform_point(&motion->points, dvec3_widen(&source->positions[3 * i])));
-    position = clamp(position, vec3(-1e18f), vec3(1e18f)); // Embree's range.
+    position = clamp(position, vec3(-1e18f), vec3(1e18f)); // Products of two lengths stay finite.
     Vertex vertex = {position.x, position.y, position.z, NO_DIRECTION, {}, NO_DIRECTION, NONE};
     if (source->normals)
         vertex.normal = pack_direction(affine_vector(motion->normals, vec3_load(&source->normals[3 * i])));

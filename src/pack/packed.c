@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "pack/levels.h"
 #include "pack/steps.h"
 
 void packed_bind(Packed *packed) {
@@ -28,8 +29,7 @@ void packed_free(Packed *packed) {
     free(packed->mips.at);
     free(packed->volume_boxes.at);
     free(packed->top.mesh_roots);
-    free(packed->top.boxes);
-    free(packed->top.mesh_boxes);
+    outlines_free(&packed->top.outlines);
     free(packed->posed.deformed.at);
     free(packed->posed.unplaced.at);
     free(packed->sky_odds.at);

@@ -44,6 +44,12 @@ typedef struct {
     Range geometries, triangles, instances;
 } PackedMesh;
 
+// What a tree's top level is built from.
+typedef struct {
+    Box *boxes;      // For each instance.
+    Box *mesh_boxes; // For each mesh.
+} Outlines;
+
 typedef struct {
     World world; // With the host's addresses.
     uint32_t features[FEATURE_COUNT];
@@ -87,8 +93,7 @@ typedef struct {
     // `first_triangle`, and the rest of the top level follows them.
     struct {
         uint32_t *mesh_roots;
-        Box *boxes;      // For each instance.
-        Box *mesh_boxes; // For each mesh.
+        Outlines outlines;
         uint32_t first_node, first_triangle, depth_below;
     } top;
 

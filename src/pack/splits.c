@@ -8,9 +8,9 @@ enum {
     MOST_BINNED = 1 << 17, // A longer run is judged by an even sample of its references.
 };
 
-// Planes are tried where the parts' overlap has these shares of the tree's area and of the run's, and along the axes
-// that have this share of the longest.
-static const float TREE_OVERLAP = 2e-5f, RUN_OVERLAP = 0.1f, AXIS_SHARE = 0.7f;
+// Planes are tried where the parts' overlap has this share of the run's area, and along the axes that have this share
+// of the longest.
+static const float RUN_OVERLAP = 0.1f, AXIS_SHARE = 0.7f;
 // A cut pays further down too, which its own cost does not show.
 static const float CUT_BONUS = 1.1f;
 
@@ -209,17 +209,17 @@ static void share_room(Run run, uint32_t left, Run parts[static 2]) {
 
 void run_halve(Run run, Run parts[static 2]) { share_room(run, run.count / 2, parts); }
 
-static bool overlaps_much(const Split *split, float scale) {
+static bool overlaps_much(const Split *split, float scale, float least) {
     Box both = {max(split->boxes[0].low, split->boxes[1].low), min(split->boxes[0].high, split->boxes[1].high)};
     float area = scaled_area(both, scale);
-    return all(lessThanEqual(both.low, both.high)) && area > TREE_OVERLAP &&
+    return all(lessThanEqual(both.low, both.high)) && area > least &&
            area > RUN_OVERLAP * scaled_area(box_join(split->boxes[0], split->boxes[1]), scale);
 }
 
-void run_divide(const Packed *packed, float scale, Run run, Run parts[static 2]) {
+void run_divide(const Packed *packed, float scale, float least_overlap, Run run, Run parts[static 2]) {
     uint32_t stride = run.count / MOST_BINNED | 1, left = 0;
     Split split = run.count > 2 ? split_by_centers(run, stride, scale) : (Split){.cost = INFINITY};
-    if (split.cost < INFINITY && run.room > run.count && overlaps_much(&split, scale)) {
+    if (split.cost < INFINITY && run.room > run.count && overlaps_much(&split, scale, least_overlap)) {
         Split plane = split_by_plane(packed, run, stride, scale, box_join(split.boxes[0], split.boxes[1]));
         if (plane.cost < CUT_BONUS * split.cost) left = part_by_plane(packed, &run, &plane);
     }

@@ -20,6 +20,12 @@ static inline uint32_t reference_item(Reference reference) {
     return (uint32_t)reference.low.w | (uint32_t)reference.high.w << 16;
 }
 
+static inline Box references_box(const Reference *references, uint32_t count) {
+    Box box = box_empty();
+    for (uint32_t i = 0; i < count; i++) box = box_join(box, reference_box(references[i]));
+    return box;
+}
+
 static inline vec3 packed_corner(const Packed *packed, uint32_t triangle, int corner) {
     return vertex_position(packed->vertices.at[packed->triangles.at[triangle][corner]]);
 }
@@ -37,7 +43,8 @@ static inline float scaled_area(Box box, float scale) {
 }
 
 // Divides a run of two or more, and shares its room between the parts. `scale` brings the whole tree's size to 1.
-// `packed` has the triangles, where the run has room to cut them.
-void run_divide(const Packed *packed, float scale, Run run, Run parts[static 2]);
+// `packed` has the triangles, where the run has room to cut them, which is tried if the parts overlap by an area of
+// `least_overlap`.
+void run_divide(const Packed *packed, float scale, float least_overlap, Run run, Run parts[static 2]);
 // The same, without a look at the boxes.
 void run_halve(Run run, Run parts[static 2]);

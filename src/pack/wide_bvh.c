@@ -1,29 +1,10 @@
 #include "pack/wide_bvh.h"
 
-#include <string.h>
-
 // A subtree of more items is a task of its own.
 enum { TASK_ITEMS = 8192 };
 
 // A child's box grows by this share of a cell, for the rounding of the box test.
 static const float CELL_SLACK = 1.0f / 256;
-
-// What one wide node is made from. Empty slots have no references.
-typedef struct {
-    Subtree at[WIDE_CHILDREN];
-    int count;
-} Children;
-
-static void gather(const BinaryTree *tree, Subtree subtree, int share, Children *children) {
-    const BinaryNode *node = &tree->nodes[subtree.index];
-    while (share > 1 && (subtree.count == 1 || node->left_shares[share - 2] == 0)) share--;
-    if (share == 1) {
-        children->at[children->count++] = subtree;
-        return;
-    }
-    gather(tree, node->sides[0], node->left_shares[share - 2], children);
-    gather(tree, node->sides[1], share - node->left_shares[share - 2], children);
-}
 
 static float slot_fit(vec3 offset, int slot) {
     return dot(offset, vec3(slot & 1 ? 1 : -1, slot & 2 ? 1 : -1, slot & 4 ? 1 : -1));
@@ -76,24 +57,9 @@ static BvhNode quantize(const BinaryTree *tree, Box box, const Children *childre
     return node;
 }
 
-typedef struct {
-    BvhTriangle at[WIDE_CHILDREN * LEAF_TRIANGLES];
-    uint32_t count;
-} NodeTriangles;
-
-// A triangle whose split parts end in one leaf is stored once.
-static void add_triangles(const Packed *packed, const BinaryTree *tree, Subtree leaf, uint32_t first,
-                          NodeTriangles *triangles) {
-    if (leaf.count > 1) {
-        for (int side = 0; side < 2; side++)
-            add_triangles(packed, tree, tree->nodes[leaf.index].sides[side], first, triangles);
-        return;
-    }
-    uint32_t index = reference_item(tree->references[leaf.index]);
-    for (uint32_t i = first; i < triangles->count; i++)
-        if (floatBitsToUint(triangles->at[i].a.w) == index) return;
+static BvhTriangle leaf_triangle(const Packed *packed, uint32_t index) {
     uvec4 corners = packed->triangles.at[index];
-    triangles->at[triangles->count++] = (BvhTriangle){
+    return (BvhTriangle){
         vec4(vertex_position(packed->vertices.at[corners.x]), uintBitsToFloat(index)),
         vec4(vertex_position(packed->vertices.at[corners.y]), uintBitsToFloat(packed->geometries.at[corners.w].flags)),
         vec4(vertex_position(packed->vertices.at[corners.z]), 0),
@@ -121,24 +87,23 @@ static uint32_t take(size_t *count, uint32_t more) {
 // Stores the node's triangles, and takes places for the nodes below it.
 static BvhNode link_children(Packed *packed, const BinaryTree *tree, BvhNode node, const Children *children,
                              bool of_triangles) {
-    NodeTriangles triangles;
-    triangles.count = 0;
+    uint32_t triangles[WIDE_CHILDREN * LEAF_TRIANGLES], count = 0;
     for (int slot = 0; slot < WIDE_CHILDREN; slot++) {
         Subtree child = children->at[slot];
-        uint32_t first = triangles.count;
         if (child.count == 0) continue;
         if (of_triangles && subtree_is_wide_leaf(tree, child)) {
-            add_triangles(packed, tree, child, first, &triangles);
-            node.links.z |= ((1u << (triangles.count - first)) - 1) << (8 + 3 * slot);
+            uint32_t more = subtree_items(tree, child, &triangles[count]);
+            node.links.z |= ((1u << more) - 1) << (8 + 3 * slot);
+            count += more;
         } else {
             node.links.z |= 1u << slot;
         }
     }
     if (has(node.links.z, 0xffu))
         node.links.x = take(&packed->bvh_nodes.count, (uint32_t)bitCount(node.links.z & 0xffu));
-    if (triangles.count == 0) return node;
-    node.links.y = take(&packed->bvh_triangles.count, triangles.count);
-    memcpy(&packed->bvh_triangles.at[node.links.y], triangles.at, triangles.count * sizeof *triangles.at);
+    if (count > 0) node.links.y = take(&packed->bvh_triangles.count, count);
+    for (uint32_t i = 0; i < count; i++)
+        packed->bvh_triangles.at[node.links.y + i] = leaf_triangle(packed, triangles[i]);
     return node;
 }
 
@@ -150,9 +115,8 @@ bool wide_tree_reserve(Packed *packed, size_t items, bool of_triangles, firn_err
 
 uint32_t wide_tree_collapse(Packed *packed, const BinaryTree *tree, Subtree root, uint32_t index,
                             const uint32_t *mesh_roots) {
-    Children children = {};
+    Children children = subtree_children(tree, root);
     Box box = subtree_box(tree, root);
-    gather(tree, root, WIDE_CHILDREN, &children);
     assign_slots(tree, &children, box_center(box));
     BvhNode node = link_children(packed, tree, quantize(tree, box, &children), &children, !mesh_roots);
     packed->bvh_nodes.at[index] = node;

@@ -3,6 +3,8 @@
 
 #include "pack/binary_bvh.h"
 
+enum { WIDE_CHILDREN = 8, LEAF_TRIANGLES = 3 };
+
 // Makes room for the nodes and triangles of trees with this many items in all.
 [[nodiscard]] bool wide_tree_reserve(Packed *packed, size_t items, bool of_triangles, firn_error *error);
 

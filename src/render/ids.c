@@ -2,8 +2,6 @@
 // those, which leaves the film alone and gives the same ids whatever the device and the mode.
 #include "render/ids.h"
 
-#include <string.h>
-
 #include "cpu/cpu_device.h"
 #include "kernel/camera.h"
 #include "kernel/surface.h"
@@ -49,10 +47,9 @@ static bool trace_on_cpu(Packed *packed, float *ids, firn_error *error) {
 
 float *ids_trace(Stage *stage, Packed *packed, firn_error *error) {
     uvec2 size = packed->world.camera.size;
-    bool on_cpu = strcmp(stage->tracer, "embree") == 0;
     float *ids;
     if (ALLOCATE(ids, (size_t)size.x * size.y * ID_FLOATS, error) &&
-        (on_cpu ? trace_pixels(stage, packed, ids, error) : trace_on_cpu(packed, ids, error)))
+        (stage_is_on_cpu(stage) ? trace_pixels(stage, packed, ids, error) : trace_on_cpu(packed, ids, error)))
         return ids;
     free(ids);
     return nullptr;

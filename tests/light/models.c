@@ -103,7 +103,7 @@ TEST(voxels_too_large_for_a_gpu_are_drawn_on_the_cpu_with_a_warning) {
     rigs_device()->memory = memory;
     assert_contains(warnings, "rendering on the CPU, because the voxels take");
     capture_warnings();
-    assert_string_equal(firn_image_stats(image).tracer, "embree");
+    assert_string_equal(firn_image_stats(image).tracer, "bvh16");
     assert_flat(image, grey(1), 0.01);
 }
 

@@ -4,7 +4,7 @@
 #include "support/rigs.h"
 #include "support/scenery.h"
 
-extern const Suite EXACT_HIT_TESTS, AGREEMENT_TESTS, FAILURE_TESTS;
+extern const Suite EXACT_HIT_TESTS, INTERLEAVING_TESTS, AGREEMENT_TESTS, FAILURE_TESTS;
 
 // A schedule has no part in what a ray hits, and only the wavefront takes given rays.
 #define TRACING_RIGS "!(*-loop)"

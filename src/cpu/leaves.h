@@ -1,0 +1,84 @@
+// What a walker finds at the ends of cpu/tree.h: triangles, spheres and volumes.
+#pragma once
+
+#include "cpu/walker.h"
+
+// Those of a leaf's triangles that a ray meets.
+typedef struct {
+    alignas(LINE_BYTES) float t[ROW_LANES];
+    float second[ROW_LANES], third[ROW_LANES]; // The weights of these corners.
+    float area[ROW_LANES];                     // As the ray sees it, with a sign.
+    const uint32_t *tags;
+    uint lanes; // A bit for each that has yet to be taken.
+} Crossings;
+
+// The watertight test, as kernel/triangle.h describes it.
+STEP void meet_triangles(const Walker *walker, const uint32_t *leaf, size_t count, Crossings *found) {
+    FloatRow at[3][3], x[3], y[3];
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t *rows = leaf + count + 3 * count * walker->axes[axis];
+#pragma unroll
+        for (size_t i = 0; i < 3; i++) at[i][axis] = float_row_at(rows + i * count) - walker->turned_origin[axis];
+    }
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        x[i] = at[i][0] - walker->shear[0] * at[i][2];
+        y[i] = at[i][1] - walker->shear[1] * at[i][2];
+    }
+    FloatRow u = x[2] * y[1] - y[2] * x[1], v = x[0] * y[2] - y[0] * x[2], w = x[1] * y[0] - y[1] * x[0];
+    FloatRow area = u + v + w, scale = 1.0f / area;
+    u *= scale;
+    v *= scale;
+    w *= scale;
+    FloatRow t = (u * at[0][2] + v * at[1][2] + w * at[2][2]) * walker->shear[2], least = u < v ? u : v;
+    least = least < w ? least : w;
+    IntRow met = (least >= 0) & (t > distance_from(walker->t_min)) & (t <= distance_from(walker->t_max));
+    found->lanes = row_bits(met) & ((1u << count) - 1);
+    *(FloatRow *)found->t = t;
+    *(FloatRow *)found->second = v;
+    *(FloatRow *)found->third = w;
+    *(FloatRow *)found->area = area;
+    found->tags = leaf;
+}
+
+[[gnu::noinline]] static bool candidate_counts(const Walker *walker, const Crossings *found, uint lane) {
+    const Ray *ray = &walker->query->ray;
+    uint tag = found->tags[lane];
+    bool from_behind = (found->area[lane] < 0) != (walker->shear[2] < 0);
+    return triangle_counts(tag, ray->culls && from_behind, walker->instance, tag_triangle(tag),
+                           vec2(found->second[lane], found->third[lane]), ray->seed);
+}
+
+// A tie goes to the lower index, as on a GPU.
+STEP bool is_behind(const Hit *hit, float t, uint instance, uint triangle) {
+    return t >= hit->t &&
+           (t > hit->t || (triangle == hit->primitive ? instance > hit->instance : triangle > hit->primitive));
+}
+
+// Takes one of the candidates, and tells whether that answers the query.
+STEP bool take_candidate(Walker *walker, Crossings *found, bool for_shadow) {
+    uint lane = (uint)__builtin_ctz(found->lanes), tag = found->tags[lane];
+    found->lanes &= found->lanes - 1;
+    Query *query = walker->query;
+    float t = found->t[lane];
+    if (!for_shadow && is_behind(&query->hit, t, walker->instance, tag_triangle(tag))) return false;
+    if (has(tag, MATERIAL_CUTOUT | query->ray.culls * MATERIAL_CULLED) && !candidate_counts(walker, found, lane))
+        return false;
+    if (for_shadow) {
+        query->shadow = has(tag, MATERIAL_CLEAR) ? SHADOW_GLAZED : SHADOW_BLOCKED;
+        return query->shadow == SHADOW_BLOCKED;
+    }
+    query->hit = hit_make(walker->instance, tag_triangle(tag), vec3(found->second[lane], found->third[lane], 0), t);
+    walker->t_max = (int32_t)floatBitsToUint(t);
+    return false;
+}
+
+[[gnu::noinline]] static void meet_shape(Query *query, const TreeInstance *entry, bool for_shadow) {
+    Ray local = ray_into(entry->to_object, query->ray);
+    local.t_max = query->hit.t;
+    Hit hit = shape_hit(entry->instance, local);
+    if (hit.instance == NONE) return;
+    if (for_shadow) query->shadow = shape_shadow(hit);
+    if (!for_shadow) query->hit = hit;
+}
