@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "kernel/warps.h"
 #include "support/test.h"
 
 // clang-format off
@@ -22,7 +23,7 @@ static const struct { const char *name; float color[3]; } BLOCKS[DEEP_ORES] = {
     [LAPIS] = {"lapis_ore", {0.14f, 0.18f, 0.30f}},   [DIAMOND] = {"diamond_ore", {0.19f, 0.30f, 0.30f}},
 };
 
-// Tries in each chunk, between two heights. A vein is a chain of `size` balls, up to size / 8 blocks across.
+// Tries in each chunk, between two heights.
 static const struct { firn_voxel block; int size, tries, lowest, highest; } VEINS[] = {
     {GRANITE, 64, 2, 0, 60},    {DIORITE, 64, 2, 0, 60},     {ANDESITE, 64, 2, 0, 60},  {TUFF, 64, 2, -64, 0},
     {DIRT, 33, 7, 0, 160},      {GRAVEL, 33, 14, -64, 319},  {COAL, 17, 20, 0, 192},    {COAL, 17, 30, 136, 319},
@@ -42,20 +43,29 @@ static uint64_t seed_at(ivec3 place, int use) {
 
 static float chance_at(ivec3 place, int use) { return random_float(&(uint64_t){seed_at(place, use)}); }
 
+// Between chance values from -1 to 1 at the four corners of a level square.
+static float lattice_layer(ivec3 low, vec3 near, int use) {
+    uvec4 bits = ((uint32_t)low.x + (uvec4){0, 1, 0, 1}) * 0x8cb92ba7 +
+                 ((uint32_t)low.z + (uvec4){0, 0, 1, 1}) * 0xaef17503 + (uint32_t)seed_at((ivec3){0, low.y, 0}, use);
+    bits = (bits ^ bits >> 16) * 0x7feb352d;
+    bits = (bits ^ bits >> 15) * 0x846ca68b;
+    vec4 values = vec4((ivec4)bits) * 0x1p-31f;
+    vec2 edges = mix(values.xz, values.yw, near.x);
+    return mix(edges.x, edges.y, near.z);
+}
+
 // Value noise from -1 to 1, with features about `size` blocks across and finer ones on top.
 static float noise(vec3 point, vec3 size, int octaves, int use) {
     float sum = 0, weight = 1, weights = 0;
     point /= size;
-    for (int octave = 0; octave < octaves; octave++) {
-        vec3 low = floor(point), part = point - low, near = part * part * (3 - 2 * part);
-        for (int corner = 0; corner < 8; corner++) {
-            ivec3 step = (ivec3){corner, corner >> 1, corner >> 2} & 1;
-            vec3 shares = mix(1 - near, near, -step);
-            sum += weight * shares.x * shares.y * shares.z * (2 * chance_at(ivec3(low) + step, use + 100 * octave) - 1);
-        }
+    for (int octave = 0; octave < octaves; octave++, use += 100) {
+        ivec3 low = ivec3(point) + lessThan(point, vec3(ivec3(point)));
+        vec3 part = point - vec3(low), near = part * part * (3 - 2 * part);
+        float value = lattice_layer(low, near, use);
+        sum += weight * (near.y > 0 ? mix(value, lattice_layer(low + (ivec3){0, 1, 0}, near, use), near.y) : value);
         weights += weight;
         weight /= 2;
-        point = point * 2.03f + 17.1f;
+        point = point * 2.03f + (vec3){17.1f, 0, 17.1f};
     }
     return sum / weights;
 }
@@ -84,15 +94,21 @@ static firn_voxel layer_block(ivec3 cell, int ground) {
 
 // Returns the highest ground.
 static int lay_ground(Chunk *chunk) {
-    int highest = BOTTOM;
-    memset(chunk->blocks, 0, sizeof chunk->blocks);
-    for (int z = 0; z < SECTION_SIDE; z++)
-        for (int x = 0; x < SECTION_SIDE; x++) {
-            int ground = chunk->ground[z][x] = ground_at(chunk->low.x + x, chunk->low.z + z);
-            highest = max(highest, ground);
-            for (int y = 0; y <= max(ground, SEA_LEVEL) - BOTTOM; y++)
-                chunk->blocks[y][z][x] = layer_block(chunk->low + (ivec3){x, y, z}, ground);
-        }
+    enum { COLUMNS = SECTION_SIDE * SECTION_SIDE };
+    int *ground = (int *)chunk->ground, lowest = BOTTOM + HEIGHT, highest = BOTTOM;
+    for (int i = 0; i < COLUMNS; i++) {
+        ground[i] = ground_at(chunk->low.x + i % SECTION_SIDE, chunk->low.z + i / SECTION_SIDE);
+        lowest = min(lowest, ground[i]);
+        highest = max(highest, ground[i]);
+    }
+    for (int y = BOTTOM; y < BOTTOM + HEIGHT; y++) {
+        firn_voxel *layer = (firn_voxel *)chunk->blocks[y - BOTTOM];
+        bool even = y > highest || (y <= lowest - 4 && y >= BOTTOM + 5 && (y < 0 || y >= 8));
+        firn_voxel first = layer_block((ivec3){chunk->low.x, y, chunk->low.z}, ground[0]);
+        for (int i = 0; even && i < COLUMNS; i++) layer[i] = first;
+        for (int i = 0; !even && i < COLUMNS; i++)
+            layer[i] = layer_block(chunk->low + (ivec3){i % SECTION_SIDE, y - BOTTOM, i / SECTION_SIDE}, ground[i]);
+    }
     return highest;
 }
 
@@ -109,6 +125,17 @@ static vec3 cave_fields(ivec3 cell) {
                   noise(point, (vec3){60, 40, 60}, 2, TUNNEL_TURNS)};
 }
 
+static const float CAVERN_LEVEL = 0.36f, TUNNEL_RADIUS = 0.053f;
+
+static bool may_be_hollow(const vec3 corners[static 8]) {
+    vec3 least = corners[0], most = corners[0];
+    for (int i = 1; i < 8; i++) {
+        least = min(least, corners[i]);
+        most = max(most, corners[i]);
+    }
+    return most.x > CAVERN_LEVEL || length(max(max(least.yz, -most.yz), vec2(0.0f))) < TUNNEL_RADIUS;
+}
+
 static void carve_lattice_cell(Chunk *chunk, ivec3 low, const vec3 corners[static 8], int water_level) {
     for (int i = 0; i < 4 * 4 * 4; i++) {
         vec3 part = vec3(child_place(i)) / 4, edges[4];
@@ -117,8 +144,8 @@ static void carve_lattice_cell(Chunk *chunk, ivec3 low, const vec3 corners[stati
 
         ivec3 place = low + child_place(i);
         int y = place.y + BOTTOM, ground = chunk->ground[place.z][place.x];
-        bool cavern = fields.x > 0.36f + (float)max(0, 30 - (ground - y)) / 80;
-        bool tunnel = fields.y * fields.y + fields.z * fields.z < 0.0028f;
+        bool cavern = fields.x > CAVERN_LEVEL + (float)max(0, 30 - (ground - y)) / 80;
+        bool tunnel = dot(fields.yz, fields.yz) < square(TUNNEL_RADIUS);
         bool under_sea_floor = ground < SEA_LEVEL + 2 && y > ground - 5;
         firn_voxel *block = &chunk->blocks[place.y][place.z][place.x];
         if ((cavern || tunnel) && y <= ground && !under_sea_floor && *block != BEDROCK)
@@ -136,44 +163,75 @@ static void carve_caves(Chunk *chunk, int highest) {
         for (int i = 0; y > 0 && i < 4 * 4; i++) {
             vec3 corners[8];
             for (int c = 0; c < 8; c++) corners[c] = layers[(y - 1 + (c >> 1 & 1)) % 2][i / 4 + c / 4][i % 4 + c % 2];
-            carve_lattice_cell(chunk, 4 * (ivec3){i % 4, y - 1, i / 4}, corners, water_level);
+            if (may_be_hollow(corners))
+                carve_lattice_cell(chunk, 4 * (ivec3){i % 4, y - 1, i / 4}, corners, water_level);
         }
     }
 }
 
-static void fill_ball(Chunk *chunk, vec3 center, float radius, firn_voxel vein) {
-    ivec3 low = max(ivec3(floor(center - radius)), chunk->low);
-    ivec3 high = min(ivec3(floor(center + radius)), chunk->low + (ivec3){SECTION_SIDE, HEIGHT, SECTION_SIDE} - 1);
-    for (int y = low.y; y <= high.y; y++)
-        for (int z = low.z; z <= high.z; z++)
-            for (int x = low.x; x <= high.x; x++) {
-                vec3 to = vec3((ivec3){x, y, z}) + 0.5f - center;
-                firn_voxel *block = block_at(chunk, (ivec3){x, y, z});
-                if (dot(to, to) >= radius * radius || *block < STONE || *block > TUFF || *block == BEDROCK) continue;
-                bool deep = vein >= COAL && (*block == DEEPSLATE || *block == TUFF);
-                *block = deep ? vein - COAL + DEEP_ORES : vein;
+enum { VEIN_LAYERS = 16 };
+
+// A bit for each cell of a chunk's layers from `bottom` up.
+typedef struct {
+    int bottom;
+    uint16_t rows[VEIN_LAYERS][SECTION_SIDE];
+} VeinCells;
+
+// `center` is relative to the lowest of the cells.
+static void mark_ball(VeinCells *cells, vec3 center, float radius) {
+    vec3 sides = {SECTION_SIDE, VEIN_LAYERS, SECTION_SIDE};
+    ivec3 low = ivec3(clamp(center - radius + 0.5f, vec3(0.0f), sides));
+    ivec3 end = ivec3(clamp(center + radius + 0.5f, vec3(0.0f), sides));
+    for (int y = low.y; low.x < end.x && y < end.y; y++)
+        for (int z = low.z; z < end.z; z++) {
+            float half =
+                safe_sqrt(square(radius) - square((float)y + 0.5f - center.y) - square((float)z + 0.5f - center.z));
+            ivec2 span = ivec2(clamp(center.x + 0.5f + vec2(-half, half), vec2(0.0f), sides.xx));
+            cells->rows[y][z] |= (1 << span.y) - (1 << span.x);
+        }
+}
+
+static void fill_vein(Chunk *chunk, const VeinCells *cells, firn_voxel vein) {
+    firn_voxel deep = vein >= COAL ? vein - COAL + DEEP_ORES : vein;
+    for (int y = max(0, -cells->bottom); y < min((int)VEIN_LAYERS, HEIGHT - cells->bottom); y++)
+        for (int z = 0; z < SECTION_SIDE; z += 4) {
+            uint64_t bits; // Of four rows.
+            memcpy(&bits, &cells->rows[y][z], sizeof bits);
+            for (; bits != 0; bits &= bits - 1) {
+                firn_voxel *block =
+                    (firn_voxel *)chunk->blocks[cells->bottom + y] + z * SECTION_SIDE + __builtin_ctzg(bits);
+                if (*block >= STONE && *block <= TUFF && *block != BEDROCK)
+                    *block = *block == DEEPSLATE || *block == TUFF ? deep : vein;
             }
+        }
+}
+
+// A vein is a chain of balls, up to size / 8 blocks across. `center` is relative to the chunk.
+static void place_vein(Chunk *chunk, vec3 center, int size, firn_voxel vein, uint64_t seed) {
+    vec2 heading = unit_circle(random_float(&seed)) * (float)size / 8;
+    vec3 reach = {heading.x, 2 * random_float(&seed) - 1, heading.y};
+    VeinCells cells = {.bottom = (int)center.y - VEIN_LAYERS / 2};
+    center.y -= (float)cells.bottom;
+    for (int ball = 0, balls = size / 6 + 3; ball < balls; ball++) {
+        float along = (2 * (float)ball + 1) / (float)balls - 1, girth = sqrt(sqrt(random_float(&seed)));
+        mark_ball(&cells, center + reach * along, ((2 - square(along)) * girth * (float)size / 16 + 1) / 2);
+    }
+    fill_vein(chunk, &cells, vein);
 }
 
 // Those that start in the chunk at `origin`, which may be a neighbour.
 static void place_veins(Chunk *chunk, ivec3 origin, int highest) {
-    uint64_t chunk_seed = seed_at(origin, ORES);
-    for (size_t kind = 0; kind < COUNT_OF(VEINS); kind++)
-        for (int try = 0; try < VEINS[kind].tries; try++) {
-            uint64_t seed = random_bits(&chunk_seed);
-            float size = (float)VEINS[kind].size, angle = random_float(&seed) * (float)M_PI;
-            vec3 center = vec3(origin), reach = {sinf(angle) * size / 8, 0, cosf(angle) * size / 8};
-            center.x += SECTION_SIDE * random_float(&seed);
-            center.z += SECTION_SIDE * random_float(&seed);
-            center.y = mix((float)VEINS[kind].lowest, (float)VEINS[kind].highest, random_float(&seed));
-            reach.y = 2 * random_float(&seed) - 1;
-            vec3 from_middle = abs(center - vec3(chunk->low) - SECTION_SIDE / 2.0f);
-            if (center.y > (float)highest + 4 || max(from_middle.x, from_middle.z) > 9 + size / 6) continue;
-            for (int ball = 0; ball < VEINS[kind].size; ball++) {
-                float along = (float)ball / size;
-                float radius = ((sinf(along * (float)M_PI) + 1) * random_float(&seed) * size / 16 + 1) / 2;
-                fill_ball(chunk, center + reach * (2 * along - 1), radius, VEINS[kind].block);
-            }
+    uint64_t seed = seed_at(origin, ORES);
+    for (auto kind = VEINS; kind < VEINS + COUNT_OF(VEINS); kind++)
+        for (int try = 0; try < kind->tries; try++) {
+            uint64_t bits = random_bits(&seed);
+            vec3 shares = vec3((ivec3){(uint16_t)bits, (uint16_t)(bits >> 16), (uint16_t)(bits >> 32)}) * 0x1p-16f;
+            vec3 center = vec3(origin - chunk->low) + SECTION_SIDE * shares;
+            center.y = mix((float)kind->lowest, (float)kind->highest, shares.y) - BOTTOM;
+            vec2 from_middle = abs(center.xz - SECTION_SIDE / 2.0f);
+            if (center.y > -4 && center.y < (float)(highest - BOTTOM + 4) &&
+                max(from_middle.x, from_middle.y) < 9 + (float)kind->size / 5)
+                place_vein(chunk, center, kind->size, kind->block, bits);
         }
 }
 

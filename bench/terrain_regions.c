@@ -9,7 +9,8 @@ enum { REGION_SIDE = 32, SECTOR = 4096, HEADER_SECTORS = 2, CHUNK_HEADER = 5, DA
 
 static void put_section(Blob *tree, const firn_voxel *cells, int y, const char *biome) {
     uint16_t numbers[BLOCK_COUNT] = {}, blocks[BLOCK_COUNT], indices[SECTION_CELLS], count = 0;
-    for (int i = 0; i < SECTION_CELLS; i++) {
+    bool even = memcmp(cells, cells + 1, (SECTION_CELLS - 1) * sizeof *cells) == 0;
+    for (int i = 0; i < (even ? 1 : SECTION_CELLS); i++) {
         if (numbers[cells[i]] == 0) {
             blocks[count] = cells[i];
             numbers[cells[i]] = ++count;

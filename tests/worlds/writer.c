@@ -71,16 +71,20 @@ void tag_list(Blob *blob, const char *name, int type, size_t count) {
 }
 
 void tag_packed(Blob *blob, const char *name, const uint16_t *indices, size_t count, int bits, bool spanning) {
-    uint64_t words[2048] = {};
-    size_t position = 0;
-    for (size_t i = 0; i < count; i++, position += bits) {
-        while (!spanning && position % 64 + bits > 64) position++;
-        words[position / 64] |= (uint64_t)indices[i] << position % 64;
-        if (position % 64 + bits > 64) words[position / 64 + 1] |= (uint64_t)indices[i] >> (64 - position % 64);
-    }
+    size_t each = 64 / bits;
     tag(blob, TAG_LONGS, name);
-    put_big(blob, (position + 63) / 64, 4);
-    for (size_t i = 0; i < (position + 63) / 64; i++) put_big(blob, words[i], 8);
+    put_big(blob, spanning ? (count * bits + 63) / 64 : (count + each - 1) / each, 4);
+    uint64_t word = 0;
+    int filled = 0;
+    for (size_t i = 0; i < count; i++) {
+        word |= (uint64_t)indices[i] << filled;
+        filled += bits;
+        if (filled + (spanning ? 1 : bits) <= 64) continue;
+        put_big(blob, word, 8);
+        filled = spanning ? filled - 64 : 0;
+        word = indices[i] >> (bits - filled);
+    }
+    if (filled > 0) put_big(blob, word, 8);
 }
 
 void tag_palette(Blob *blob, const char *name, const char *const *states, size_t count) {
