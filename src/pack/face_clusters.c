@@ -7,7 +7,7 @@
 
 static_assert(CLUSTER_SIDE == FACE_TILE && MODEL_CELLS == CLUSTER_OF_MODELS);
 
-// A tile with no more models than this is taken one by one, so that the nearest torch gets the samples.
+// A tile with no more models than this is taken one by one, so that the nearest torch gets the samples. Sheets are not.
 enum { MOST_SINGLED = 12 };
 
 // The box around the cluster's cells, or their faces, in the instance's space.
@@ -36,6 +36,14 @@ static float face_luminance(const Packed *packed, const Volume *volume, const Mo
     return model_power(models, model) / (float)bitCount(model_glowing_sides(models, model));
 }
 
+// The normal of a model whose glows lie in one level plane and face one way, as lava's do. Zero for others.
+static vec3 sheet_normal(const ModelSet *models, uint32_t model) {
+    const uint8_t down = 1 << 2, up = 1 << 3, sides = model_glowing_sides(models, model);
+    if (sides != up && sides != down) return 0;
+    GlowBox glows = model_glow_box(models, model);
+    return vec3(0, glows.low.y < glows.high.y ? 0 : sides == up ? 1 : -1, 0);
+}
+
 static LightBounds cluster_bounds(const Packed *packed, size_t index, FaceCluster cluster) {
     const Volume *volume = &packed->volumes.at[index];
     const ModelSet *models = packed->volume_sources.at[index]->store->models;
@@ -45,11 +53,14 @@ static LightBounds cluster_bounds(const Packed *packed, size_t index, FaceCluste
     float area = length(cross(affine_vector(instance->to_world, face.x), affine_vector(instance->to_world, face.y))) *
                  (float)cluster_size(cluster);
     LightBounds bounds;
-    if (cluster.cell.w >= CLUSTER_OF_MODELS) { // A convex shape shows a quarter of its area, on average.
+    if (cluster.cell.w >= CLUSTER_OF_MODELS) {
         GlowBox glows = model_glow_box(models, cluster.voxel);
         bounds = bounds_around(instance->to_world, cells.low + glows.low, cells.high + glows.high);
-        bounds.cos_cone = -1;
-        bounds.power = 0.25f * model_power(models, cluster.voxel) * area;
+        bounds.axis = normalize_or(affine_normal(instance->to_object, sheet_normal(models, cluster.voxel)), vec3(0.0f));
+        bool sheet = length(bounds.axis) > 0;
+        bounds.cos_cone = sheet ? 1 : -1;
+        // A convex shape shows a quarter of its area, on average.
+        bounds.power = (sheet ? 1 : 0.25f) * model_power(models, cluster.voxel) * area;
         return bounds;
     }
     vec3 out = max(face.z, vec3(0.0f));
@@ -74,9 +85,9 @@ static bool add_found(Packed *packed, Lights *lights, size_t index, const Emitte
         .voxel = found->material,
     };
     if (cluster.cell.y > packed->volumes.at[index].voxels.high.y) return true; // It is in a roof that was taken off.
-    if (found->face == MODEL_CELLS)
-        cluster.voxel = packed->volume_sources.at[index]->store->models->of_voxel.at[found->material];
-    if (found->face != MODEL_CELLS || cluster_size(cluster) > MOST_SINGLED)
+    const ModelSet *models = packed->volume_sources.at[index]->store->models;
+    if (found->face == MODEL_CELLS) cluster.voxel = models->of_voxel.at[found->material];
+    if (found->face != MODEL_CELLS || cluster_size(cluster) > MOST_SINGLED || sheet_normal(models, cluster.voxel).y != 0)
         return add_cluster(packed, lights, index, cluster, error);
     for (uint64_t left = found->mask; left != 0; left &= left - 1) {
         ivec3 cell = cluster_cell(cluster, __builtin_ctzg(left));

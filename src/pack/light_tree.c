@@ -4,6 +4,9 @@
 
 enum { BINS = 8, AXES = 6, PARALLEL_COUNT = 4096 };
 
+// Of a larger group, about this many lights choose the split. One thread does that alone near the root.
+enum { MOST_CONSULTED = 8192 };
+
 // Deeper than this, groups are halved by count, which bounds the walk.
 enum { MOST_FREE_LEVELS = 20 };
 
@@ -45,7 +48,7 @@ typedef struct {
 } Ruler;
 
 static int bin_index(Ruler ruler, const LightBounds *light) {
-    return (int)min((light_key(light, ruler.axis) - ruler.low) * ruler.scale, BINS - 1.0f);
+    return (int)clamp((light_key(light, ruler.axis) - ruler.low) * ruler.scale, 0.0f, BINS - 1.0f);
 }
 
 typedef struct {
@@ -55,8 +58,9 @@ typedef struct {
 } Split;
 
 static Split better_split(Group group, int axis, Split best) {
+    uint32_t stride = group.count / MOST_CONSULTED | 1; // Odd, as lights often alternate.
     float low = FAR, high = -FAR;
-    for (uint32_t i = 0; i < group.count; i++) {
+    for (uint32_t i = 0; i < group.count; i += stride) {
         low = min(low, light_key(&group.at[i], axis));
         high = max(high, light_key(&group.at[i], axis));
     }
@@ -65,7 +69,7 @@ static Split better_split(Group group, int axis, Split best) {
     Ruler ruler = {axis, low, BINS / (high - low)};
     Bin bins[BINS], right[BINS], left = bin_empty();
     for (int i = 0; i < BINS; i++) bins[i] = bin_empty();
-    for (uint32_t i = 0; i < group.count; i++) {
+    for (uint32_t i = 0; i < group.count; i += stride) {
         Bin *bin = &bins[bin_index(ruler, &group.at[i])];
         *bin = bin_join(*bin, bin_of(&group.at[i]));
     }

@@ -21,9 +21,9 @@ enum { UNKNOWN, DARK, LIT };
 
 typedef struct {
     const firn_volume *volume;
-    _Atomic uint8_t *light;                   // By node_slot, as it is found out: whether a node has an emitter.
+    _Atomic uint8_t *light;                   // By node_slot, as it is found out: whether a node above bricks has an emitter.
     uint8_t emits[MOST_VOXEL_MATERIALS + 1];  // A bit for each of the KINDS.
-    uint8_t covers[MOST_VOXEL_MATERIALS + 1]; // A bit for each side that is opaque all over.
+    uint8_t opens[MOST_VOXEL_MATERIALS + 1];  // A bit for each side through which a neighbour's light may pass.
 } Search;
 
 typedef struct {
@@ -35,21 +35,41 @@ typedef List(PlacedCube) PlacedCubes;
 
 static bool too_many(firn_error *error) { return error_set(error, "too many voxels give light"); }
 
+// The bits that any of a brick's materials has in a table.
+static uint8_t brick_bits(const Search *search, Cube brick, const uint8_t *table) {
+    if (!cube_is_node(brick)) return table[brick];
+    VoxelNode node = store_node(search->volume->store, brick);
+    PaletteHalves palette = brick_palette(node);
+    uint8_t bits = table[voxel_background(node)];
+    for (uint32_t i = 0; i < palette.count; i++) bits |= table[voxel_half(node, palette.first + i)];
+    return bits;
+}
+
 static bool has_emitter(const Search *search, Cube cube, int level) {
-    if (!cube_is_node(cube)) return search->emits[cube];
+    if (!cube_is_node(cube) || level == BRICK_LEVEL) return brick_bits(search, cube, search->emits);
     _Atomic uint8_t *light = &search->light[node_slot(cube)];
     if (*light != UNKNOWN) return *light == LIT;
 
     VoxelNode node = store_node(search->volume->store, cube);
-    uint8_t lit = search->emits[voxel_background(node)];
-    if (level == BRICK_LEVEL) {
-        PaletteHalves palette = brick_palette(node);
-        for (uint32_t i = 0; i < palette.count; i++) lit |= search->emits[voxel_half(node, palette.first + i)];
-    } else {
-        for (int i = node_listed_count(node); i-- > 0;) lit |= has_emitter(search, node_listed(node)[i], level - 1);
-    }
+    const Cube *first = node_listed(node), *end = first + node_listed_count(node);
+    for (const Cube *child = first; child < end; child++)
+        if (cube_is_node(*child)) __builtin_prefetch(store_words(search->volume->store, *child));
+    bool lit = search->emits[voxel_background(node)];
+    for (const Cube *child = first; child < end; child++) lit |= has_emitter(search, *child, level - 1);
     atomic_store_explicit(light, lit ? LIT : DARK, memory_order_relaxed);
     return lit;
+}
+
+// Asks about the cubes two levels below the top on all threads, which leaves little for later questions.
+static void find_lit_nodes(const Search *search) {
+    const VolumeTop *top = &search->volume->top;
+    VoxelPages pages = store_pages(search->volume->store);
+    if (top->level <= REGION_LEVEL + 1) return;
+#pragma omp parallel for schedule(dynamic, 4)
+    for (int i = 0; i < NODE_CHILDREN * NODE_CHILDREN; i++) {
+        ivec3 cell = child_low(child_low(0, top->level, i / NODE_CHILDREN), top->level - 1, i % NODE_CHILDREN);
+        has_emitter(search, cube_find(pages, top->node, top->level, cell, top->level - 2), top->level - 2);
+    }
 }
 
 // At least as many as the sections that would be searched for faces, in time that goes with the distinct nodes. Of a
@@ -90,7 +110,7 @@ static int kind_axis(int kind) { return kind == MODEL_CELLS ? 1 : kind / 2; }
 static bool hides(const Search *search, Cube neighbour, Cube material, int face) {
     const uint32_t *media = search->volume->store->materials.media;
     return !cube_is_node(neighbour) &&
-           (has(search->covers[neighbour], 1u << (face ^ 1)) || media[neighbour] == media[material]);
+           (!has(search->opens[neighbour], 1u << (face ^ 1)) || media[neighbour] == media[material]);
 }
 
 static bool may_shine(const Search *search, PlacedCube placed, int level) {
@@ -128,25 +148,46 @@ static void mark_face(SectionFaces *faces, int face, ivec3 cell) {
         (uint64_t)1 << (a % CLUSTER_SIDE + b % CLUSTER_SIDE * CLUSTER_SIDE);
 }
 
-static void mark_brick(const Search *search, PlacedCube brick, SectionFaces *faces) {
+static void mark_brick(const Search *search, PlacedCube brick, const Cube beside[static FACES], SectionFaces *faces) {
     VoxelPages pages = store_pages(search->volume->store);
-    Cube cells[NODE_CHILDREN], beside[FACES];
-    cube_children(pages, brick.cube, BRICK_LEVEL, cells);
+    uint8_t kinds = brick_bits(search, brick.cube, search->opens) ? UINT8_MAX : 0; // Those that may be exposed.
     for (int face = 0; face < FACES; face++)
-        beside[face] = volume_cube(search->volume, brick.low + face_normal(face) * cube_side(BRICK_LEVEL), BRICK_LEVEL);
+        if (has(brick_bits(search, beside[face], search->opens), 1u << (face ^ 1))) kinds |= 1 << face | 1 << MODEL_CELLS;
+    if (kinds == 0) return;
 
+    Cube cells[NODE_CHILDREN];
+    cube_children(pages, brick.cube, BRICK_LEVEL, cells);
     for (int i = 0; i < NODE_CHILDREN; i++) {
-        if (!search->emits[cells[i]]) continue;
+        uint8_t emits = search->emits[cells[i]] & kinds;
+        if (!emits) continue;
         ivec3 cell = (brick.low + child_place(i)) & (SECTION_SIDE - 1);
         faces->materials[cell.x][cell.y][cell.z] = cells[i];
-        if (has(search->emits[cells[i]], 1u << MODEL_CELLS)) mark_face(faces, MODEL_CELLS, cell);
+        if (has(emits, 1u << MODEL_CELLS)) mark_face(faces, MODEL_CELLS, cell);
+#pragma unroll
         for (int face = 0; face < FACES; face++) {
-            if (!has(search->emits[cells[i]], 1u << face)) continue;
+            if (!has(emits, 1u << face)) continue;
             ivec3 next = child_place(i) + face_normal(face);
             Cube neighbour = all(equal(next & 3, next)) ? cells[voxel_child_number(next, 0)]
                                                         : cube_find(pages, beside[face], BRICK_LEVEL, next, 0);
             if (!hides(search, neighbour, cells[i], face)) mark_face(faces, face, cell);
         }
+    }
+}
+
+static void mark_section(const Search *search, PlacedCube section, SectionFaces *faces) {
+    VoxelPages pages = store_pages(search->volume->store);
+    Cube bricks[NODE_CHILDREN], sections[FACES], beside[FACES];
+    cube_children(pages, section.cube, SECTION_LEVEL, bricks);
+    for (int face = 0; face < FACES; face++)
+        sections[face] = volume_cube(search->volume, section.low + face_normal(face) * SECTION_SIDE, SECTION_LEVEL);
+    for (int i = 0; i < NODE_CHILDREN; i++) {
+        if (!has_emitter(search, bricks[i], BRICK_LEVEL)) continue;
+        for (int face = 0; face < FACES; face++) {
+            ivec3 next = child_place(i) + face_normal(face);
+            beside[face] = all(equal(next & 3, next)) ? bricks[voxel_child_number(next, 0)]
+                                                      : cube_find(pages, sections[face], SECTION_LEVEL, 4 * next, BRICK_LEVEL);
+        }
+        mark_brick(search, (PlacedCube){child_low(section.low, SECTION_LEVEL, i), bricks[i]}, beside, faces);
     }
 }
 
@@ -179,11 +220,9 @@ static bool split_tile(const SectionFaces *faces, ivec3 section_low, ivec3 tile,
 static bool cluster_section(const Search *search, PlacedCube section, EmitterClusters *clusters, firn_error *error) {
     SectionFaces faces;
     memset(faces.tiles, 0, sizeof faces.tiles);
-    PlacedCubes bricks = {};
-    bool ok = list_shining(search, section, SECTION_LEVEL, BRICK_LEVEL, &bricks, error);
-    for (size_t i = 0; i < bricks.count; i++) mark_brick(search, bricks.at[i], &faces);
-    free(bricks.at);
+    mark_section(search, section, &faces);
 
+    bool ok = true;
     for (int face = 0; face < KINDS; face++)
         for (int layer = 0; layer < SECTION_SIDE; layer++)
             for (int i = 0; ok && i < SECTION_TILES * SECTION_TILES; i++) {
@@ -245,11 +284,12 @@ static bool find_emissive_materials(Search *search) {
     const VoxelMaterials *materials = &search->volume->store->materials;
     const ModelSet *models = search->volume->store->models;
     bool any_emits = false;
-    for (uint32_t i = 1; i <= materials->last; i++) {
+    for (uint32_t i = 0; i <= materials->last; i++) {
+        uint8_t covered = materials->media[i] == VOXEL_OPAQUE   ? ALL_SIDES
+                          : materials->media[i] >= VOXEL_SHAPED ? model_covered_sides(models, models->of_voxel.at[i])
+                                                                : 0;
         search->emits[i] = voxel_glowing_kinds(search->volume, i);
-        search->covers[i] = materials->media[i] == VOXEL_OPAQUE   ? ALL_SIDES
-                            : materials->media[i] >= VOXEL_SHAPED ? model_covered_sides(models, models->of_voxel.at[i])
-                                                                  : 0;
+        search->opens[i] = ALL_SIDES & ~covered;
         any_emits |= search->emits[i] != 0;
     }
     return any_emits;
@@ -261,10 +301,7 @@ bool volume_emitters(const firn_volume *volume, EmitterClusters *clusters, firn_
     if (!find_emissive_materials(&search)) return true;
     if (!ALLOCATE(search.light, store_slot_count(volume->store), error)) return false;
 
-    VoxelNode top = store_node(volume->store, volume->top.node);
-#pragma omp parallel for schedule(dynamic)
-    for (int i = 0; i < node_listed_count(top); i++) has_emitter(&search, node_listed(top)[i], volume->top.level - 1);
-
+    find_lit_nodes(&search);
     PlacedCubes regions = {};
     PlacedCube root = {ivec3(-FIRN_VOXEL_LIMIT), volume->root};
     bool ok = check_extent(&search, error) && list_shining(&search, root, ROOT_LEVEL, REGION_LEVEL, &regions, error) &&

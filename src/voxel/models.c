@@ -73,10 +73,10 @@ firn_voxel_material skin_optics(const Skin *skin) {
     return optics;
 }
 
-// The sides of the cell that a box closes, whatever its faces.
-static uint8_t spanned_sides(ModelBox box) {
+// The sides of the cell that a box closes, whatever its faces, but for a gap at the top.
+static uint8_t spanned_sides(ModelBox box, float gap) {
     vec3 low = uintBitsToFloat(box.low.xyz), high = uintBitsToFloat(box.high.xyz);
-    bvec3 spans = (low <= 0) & (high >= 1);
+    bvec3 spans = (low <= 0) & (high >= vec3(1, 1 - gap, 1));
     uint8_t sides = 0;
     for (int axis = 0; axis < 3 && box.high.w >> BOX_TURN_SHIFT == 0; axis++)
         if (spans[(axis + 1) % 3] && spans[(axis + 2) % 3])
@@ -84,7 +84,7 @@ static uint8_t spanned_sides(ModelBox box) {
     return sides;
 }
 
-bool box_is_full(ModelBox box) { return spanned_sides(box) == ALL_SIDES; }
+bool box_is_full(ModelBox box) { return spanned_sides(box, 0) == ALL_SIDES; }
 
 bool model_is_cube(const ModelSet *set, uint32_t first) {
     bool cube = true;
@@ -104,10 +104,11 @@ float model_power(const ModelSet *set, uint32_t first) {
 uint8_t model_covered_sides(const ModelSet *set, uint32_t first) {
     uint8_t covered = ALL_SIDES;
     EACH_ALTERNATIVE(model, set, first) {
+        float gap = model->power > 0 ? 0.125f : 0; // The slit above lava adds little to the lava's own light.
         uint8_t sides = 0;
         for (uint32_t i = 0; i < model->box_count; i++) {
             ModelBox box = set->boxes.at[model->first_box + i];
-            sides |= spanned_sides(box) & box.high.w & ~(box.high.w >> BOX_PASSABLE_SHIFT);
+            sides |= spanned_sides(box, gap) & box.high.w & ~(box.high.w >> BOX_PASSABLE_SHIFT);
         }
         covered &= sides;
     }

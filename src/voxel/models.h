@@ -54,7 +54,8 @@ bool box_is_full(ModelBox box);
 // These speak of a model together with its alternatives.
 bool model_is_cube(const ModelSet *set, uint32_t first);
 float model_power(const ModelSet *set, uint32_t first); // The mean.
-// A bit for each of the cell's sides: that all of them close opaquely, and that is nearest to some glow's normal.
+// A bit for each of the cell's sides: that all of them close against a neighbour's light, and that is nearest to some
+// glow's normal.
 uint8_t model_covered_sides(const ModelSet *set, uint32_t first);
 uint8_t model_glowing_sides(const ModelSet *set, uint32_t first);
 

@@ -14,6 +14,7 @@ enum {
     TRAIT_WATER = 1 << 4,
     TRAIT_LAVA = 1 << 5,
     TRAIT_OLD = 1 << 6, // It has come from a numeric id, which leaves out what follows from its neighbours.
+    TRAIT_FLOWING = 1 << 7,
     TRAIT_FAMILY_SHIFT = 8
 };
 

@@ -46,6 +46,7 @@ static const int HEADING_SIDES[HEADINGS] = {4, 1, 5, 0};
 
 uint16_t block_traits(Import *import, const BlockState *state, const BlockFacts *facts) {
     uint16_t traits = block_is_wet(state, facts) ? TRAIT_WATER : text_is(state->name, "lava") ? TRAIT_LAVA : 0;
+    if ((text_is(state->name, "water") || traits == TRAIT_LAVA) && !block_is(state, "level", "0")) traits |= TRAIT_FLOWING;
     for (int heading = 0; heading < HEADINGS; heading++)
         if (block_is(state, "facing", HEADING_NAMES[heading])) traits |= heading;
     if (block_is(state, "half", "top") || block_is(state, "half", "upper")) traits |= TRAIT_TOP;
@@ -138,8 +139,11 @@ static void join_halves(Place place, BlockState *state) {
     }
 }
 
+// A still fluid reaches up to a solid block. The game leaves a gap there, which would be a mirror under every ledge in
+// the sea, and a light under every roof of a flooded cave of lava.
 static firn_voxel settle_fluid(Settling *settling, firn_voxel voxel, Place place) {
-    if (place.own & traits_at(place, ABOVE) & (TRAIT_WATER | TRAIT_LAVA)) return 0;
+    uint16_t above = traits_at(place, ABOVE);
+    if (place.own & above & (TRAIT_WATER | TRAIT_LAVA) || (above & TRAIT_SOLID && !(place.own & TRAIT_FLOWING))) return 0;
     if (settling->surfaces[voxel] == 0) {
         BlockState state = state_of(settling->import, voxel);
         set(&state, "surface", "true");
