@@ -190,10 +190,8 @@ KERNEL bool walk_step(INOUT(Walk, walk), bool for_shadow) {
     return (walk[0].triangles.y | (walk[0].group.y & 0xffu) | walk[0].depth) != 0u;
 }
 
-CONSTANT uint LONE_INSTANCE = 1u; // The volume, in a scene without FEATURE_BVH.
-
 KERNEL Hit bvh_closest(Ray ray) {
-    if (!HAS_BVH) return volume_crossing(LONE_INSTANCE, ray_into(world.instances.at[LONE_INSTANCE].to_object, ray));
+    if (!HAS_BVH) return volume_crossing(LONE_INSTANCE, ray_into(world.lone_instance.to_object, ray));
     Walk walk[1] = {walk_begin(ray)};
     while (walk_step(walk, false)) {
     }

@@ -53,36 +53,40 @@ KERNEL vec3 sphere_visible_point(vec3 from, vec2 u) {
     return out_of_frame(frame_around(normalize_or(from, vec3(0.0f, 1.0f, 0.0f))), point);
 }
 
-KERNEL Hit emitter_point(Emitter emitter, vec3 from, vec2 u) {
+KERNEL EmitterPoint emitter_point(Emitter emitter, vec3 from, vec2 u) {
     if (is_sphere(emitter.instance)) {
         vec3 local = affine_point(world.instances.at[emitter.instance].to_object, from);
-        return hit_make(emitter.instance, 0u, sphere_visible_point(local, u), 0.0f);
+        return emitter_point_at(hit_make(emitter.instance, 0u, sphere_visible_point(local, u), 0.0f));
     }
     if (is_volume(emitter.instance)) return cluster_point(emitter.instance, world.clusters.at[emitter.index], from, u);
-    return hit_make(emitter.instance, emitter.index, vec3(uniform_triangle(u), 0.0f), 0.0f);
+    return emitter_point_at(hit_make(emitter.instance, emitter.index, vec3(uniform_triangle(u), 0.0f), 0.0f));
 }
 
 // The density, over directions from `from`, with which emitter_point draws this point.
-KERNEL float emitter_pdf(Emitter emitter, Hit hit, Surface surface, vec3 from) {
+KERNEL float emitter_pdf(Emitter emitter, EmitterPoint point, Surface surface, vec3 from) {
     if (is_sphere(emitter.instance)) {
         vec3 local = affine_point(world.instances.at[emitter.instance].to_object, from);
         float depth = sphere_cone_depth(dot(local, local));
         return depth > 0.0f ? uniform_cone_pdf(depth) : 0.0f;
     }
     if (is_volume(emitter.instance)) surface.area *= 2.0f * CAST(float, cluster_size(world.clusters.at[emitter.index]));
-    if (is_on_model(hit)) {
-        float density = glow_density(hit, affine_point(world.instances.at[emitter.instance].to_object, from));
-        surface.area = density > 0.0f ? surface.area / (density * square(MODEL_FACET_EDGE)) : 0.0f;
-    }
+    if (is_on_model(point.hit))
+        surface.area = point.density > 0.0f ? surface.area / (point.density * square(MODEL_FACET_EDGE)) : 0.0f;
     vec3 offset = surface.position - from;
     float squared = dot(offset, offset);
     float facing = abs(dot(surface.normal, offset)) * inversesqrt(squared);
     return facing * surface.area > squared * 1e-30f ? squared / (facing * surface.area) : 0.0f;
 }
 
+KERNEL float emitter_pdf(Emitter emitter, Hit hit, Surface surface, vec3 from) {
+    EmitterPoint point = emitter_point_at(hit);
+    if (is_on_model(hit)) point.density = glow_density(hit, affine_point(instance_at(hit.instance).to_object, from));
+    return emitter_pdf(emitter, point, surface, from);
+}
+
 // The emitter that a hit lies on, or NONE where light sampling leaves that part out.
 KERNEL uint emitter_at(Hit hit) {
-    uint first = world.instances.at[hit.instance].first_emitter;
+    uint first = instance_at(hit.instance).first_emitter;
     if (first == NONE) return NONE;
     if (is_sphere(hit.instance)) return hit.primitive == 0u ? first : NONE; // Only its near side is drawn.
     if (is_volume(hit.instance)) return cluster_emitter_at(hit);
@@ -93,10 +97,10 @@ KERNEL uint emitter_at(Hit hit) {
 
 KERNEL LightSample emitter_sample(Emitter emitter, vec3 from, vec2 u) {
     if (emitter.instance == NONE) return lamp_sample(world.lamps.at[emitter.index], from);
-    Hit hit = emitter_point(emitter, from, u);
-    if (HAS_MODELS && hit.instance == NONE) return light_none();
-    Surface surface = surface_at(hit);
-    float pdf = emitter_pdf(emitter, hit, surface, from);
+    EmitterPoint point = emitter_point(emitter, from, u);
+    if (HAS_MODELS && point.hit.instance == NONE) return light_none();
+    Surface surface = surface_at(point.hit);
+    float pdf = emitter_pdf(emitter, point, surface, from);
     if (!(pdf > 0.0f)) return light_none();
 
     Material material = world.materials.at[surface.material];

@@ -32,19 +32,19 @@ KERNEL ivec3 cluster_cell(FaceCluster cluster, int bit) {
 }
 
 // Uniform over the cluster's faces, or over its models. `from` is the point to be lit, in the world.
-KERNEL Hit cluster_point(uint instance, FaceCluster cluster, vec3 from, vec2 u) {
+KERNEL EmitterPoint cluster_point(uint instance, FaceCluster cluster, vec3 from, vec2 u) {
     float scaled = u.x * CAST(float, cluster_size(cluster));
     int bit = CAST(int, nth_set_bit(cluster.mask, min(CAST(uint, scaled), cluster_size(cluster) - 1u)));
     uint face = CAST(uint, cluster.cell.w);
     Frame frame = cluster_frame(cluster.cell.w);
     ivec3 cell = cluster_cell(cluster, bit);
     if (HAS_MODELS && cluster.cell.w >= CLUSTER_OF_MODELS)
-        return glow_point(instance, cluster.voxel, cell, affine_point(world.instances.at[instance].to_object, from),
+        return glow_point(instance, cluster.voxel, cell, affine_point(instance_at(instance).to_object, from),
                           vec2(fract(scaled), u.y));
     Hit hit = hit_make(instance, cluster.voxel,
                        onto_face(vec3(cell) + frame.x * fract(scaled) + frame.y * u.y, cell, face), 0.0f);
     hit.face = face;
-    return hit;
+    return emitter_point_at(hit);
 }
 
 // Where a search of World.cluster_table starts. Its size is a power of two.

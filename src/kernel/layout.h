@@ -327,7 +327,7 @@ CONSTANT uint FEATURE_GLASS = 6u;
 CONSTANT uint FEATURE_CLEARCOAT = 7u;
 CONSTANT uint FEATURE_EMITTERS = 8u;
 CONSTANT uint FEATURE_DATA_MODE = 9u;
-CONSTANT uint FEATURE_BVH = 10u; // Without it, the scene is one volume, in instance 1.
+CONSTANT uint FEATURE_BVH = 10u; // Without it, the scene is one volume, in LONE_INSTANCE.
 CONSTANT uint FEATURE_GROUND = 11u;
 CONSTANT uint FEATURE_SHEEN = 12u;
 CONSTANT uint FEATURE_ANISOTROPY = 13u;
@@ -342,9 +342,14 @@ CONSTANT uint FEATURE_CLOUDS = 21u; // Solids that scatter.
 CONSTANT uint FEATURE_MODELS = 22u; // Of voxels.
 CONSTANT uint FEATURE_COUNT = 23u;
 
+CONSTANT uint LONE_INSTANCE = 1u;
+
 STRUCT(World) {
     Camera camera;
     Sky sky;
+    // Copies for a scene without FEATURE_BVH. A GPU reads them from here with no load and no register.
+    Instance lone_instance;
+    Volume lone_volume;
     TablesAt tables;
 
     Vertices vertices;

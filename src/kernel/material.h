@@ -62,6 +62,10 @@ KERNEL Look surface_look(Surface surface, Material material, bool from_front) {
                      finish_none()}};
     if (has(material.flags, MATERIAL_FINISHED)) look[0].finish = material.finish;
 
+    if (!HAS_TEXTURES && HAS_GLASS && skin_has_map(material, SLOT_TRANSMISSION))
+        look[0].transmission *=
+            texture_read_crisp(material_texture(material, SLOT_TRANSMISSION), surface.paint.uvs.xy).x;
+
     // One loop over the slots keeps one copy of the lookup in a shader, and lets threads with different slots share it.
     uint slots = HAS_TEXTURES ? material.textured & ~(1u << SLOT_EMISSION) : 0u;
     for (; slots != 0u; slots &= slots - 1u) {
@@ -87,8 +91,11 @@ KERNEL vec3 surface_emission(Surface surface, Material material, vec3 view) {
     float cosine = dot(surface.normal, view);
     if (!has(material.flags, cosine > 0.0f ? MATERIAL_EMITS_FRONT : MATERIAL_EMITS_BACK)) return vec3(0.0f);
     vec3 emission = material.emission.xyz;
-    if (material_has_texture(material, SLOT_EMISSION))
+    if (skin_has_map(material, SLOT_EMISSION)) {
+        emission *= texture_read_crisp(material_texture(material, SLOT_EMISSION), surface.paint.uvs.xy).xyz;
+    } else if (material_has_texture(material, SLOT_EMISSION)) {
         emission *= texture_read(material_texture(material, SLOT_EMISSION), surface.paint.uvs).xyz;
+    }
     if (!HAS_CLEARCOAT || material.clearcoat == 0.0f || max3(emission) == 0.0f) return emission;
 
     float coat = material.clearcoat * mix(COAT_F0, 1.0f, schlick_weight(abs(dot(surface.smooth_normal, view))));

@@ -75,7 +75,8 @@ KERNEL Shadow path_arrive(INOUT(Path, path), Hit hit, Sampler source, INOUT(Tall
         tally[0].radiance +=
             path[0].throughput * emission * emission_weight(hit, surface, path_receiver(path[0]), path[0].pdf);
         // The denoiser keeps only the detail that a guide shows, and a screen's picture is all emission.
-        if (has(path[0].flags, PATH_NEEDS_GUIDE) && material_has_texture(material, SLOT_EMISSION))
+        if (has(path[0].flags, PATH_NEEDS_GUIDE) &&
+            (material_has_texture(material, SLOT_EMISSION) || skin_has_map(material, SLOT_EMISSION)))
             tally[0].guide.albedo.xyz += path_guide_albedo(path[0], emission);
     }
 

@@ -91,8 +91,7 @@ KERNEL Facet sphere_facet(uint material, vec3 point) {
 // A turned box is less certain than a cell's side. Longer edges give the rays that leave it more clearance.
 CONSTANT float MODEL_FACET_EDGE = 4.0f;
 
-KERNEL Facet model_facet(Hit hit, Volume volume, uint index) {
-    ModelFace face = volume.voxels.models.at[0].faces.at[index];
+KERNEL Facet model_facet(Hit hit, Volume volume, ModelFace face) {
     Surface surface = surface_make(hit.point, face.plane.xyz, volume.skin_base + (face.kind >> 8u));
     surface.paint = face_paint(volume.voxels, face, hit.point);
     if (HAS_TEXTURES) surface.tangent = face_tangent(face);
@@ -104,22 +103,36 @@ KERNEL Facet model_facet(Hit hit, Volume volume, uint index) {
 }
 
 // The surface belongs to the voxel that is entered, or else it is the back of the one that is left.
-KERNEL Facet voxel_facet(Hit hit) {
-    Volume volume = volume_of(hit.instance);
-    uint index = HAS_MODELS ? hit_face_index(hit, volume.voxels) : NONE;
-    if (index != NONE) return model_facet(hit, volume, index);
-
+KERNEL Facet plain_voxel_facet(Hit hit, Volume volume) {
     uint entered = hit.primitive & 0xffffu;
     uint left = hit.primitive >> 16u;
     Frame face = face_frame(entered != 0u ? hit.face : hit.face ^ 1u);
-    Surface surface = surface_make(hit.point, face.z, volume_hit_material(hit));
+    Surface surface = surface_make(hit.point, face.z, volume.material_base + (entered != 0u ? entered : left));
     if (entered != 0u && left != 0u) surface.outside = volume.material_base + left;
-    if (HAS_MODELS && is_on_fluid_level(hit)) {
-        surface.smooth_normal = wave_normal(volume.voxels, hit.point);
-        surface.paint.color.xyz =
-            biome_tint(volume.voxels.models, TINT_WATER, ivec2(floor(hit.point.xz)) + volume.voxels.anchor.xz);
-    }
     Facet facet = {surface, face.x * sum3(face.z), face.y};
+    return facet;
+}
+
+KERNEL Facet voxel_facet(Hit hit) {
+    Volume volume = volume_of(hit.instance);
+    uint index = HAS_MODELS ? hit_face_index(hit, volume.voxels) : NONE;
+    uint tint = 0u; // As a face has it. Grass and water share one lookup, which their threads then take together.
+    ivec2 column = ivec2(floor(hit.point.xz));
+    Facet facet;
+    if (index != NONE) {
+        ModelFace face = volume.voxels.models.faces.at[index];
+        facet = model_facet(hit, volume, face);
+        tint = (face.kind >> 4u) & 15u;
+        column = plane_cell(hit.point, face.plane).xz;
+    } else {
+        facet = plain_voxel_facet(hit, volume);
+        if (HAS_MODELS && is_on_fluid_level(hit)) {
+            facet.surface.smooth_normal = wave_normal(volume.voxels, hit.point);
+            tint = TINT_WATER + 1u;
+        }
+    }
+    if (tint != 0u)
+        facet.surface.paint.color.xyz *= biome_tint(volume.voxels.models, tint - 1u, column + volume.voxels.anchor.xz);
     return facet;
 }
 
@@ -128,8 +141,8 @@ KERNEL Surface surface_place(Facet facet, uint instance_index) {
     Surface surface = facet.surface;
     float magnitude = 0.0f;
     float handedness = 1.0f;
-    if (HAS_INSTANCES && instance_index != 0u) {
-        Instance instance = world.instances.at[instance_index];
+    if (HAS_INSTANCES && (!HAS_BVH || instance_index != 0u)) {
+        Instance instance = instance_at(instance_index);
         facet.edge1 = affine_vector(instance.to_world, facet.edge1);
         facet.edge2 = affine_vector(instance.to_world, facet.edge2);
         surface.position = affine_point(instance.to_world, surface.position);

@@ -76,6 +76,11 @@ KERNEL vec4 texel_decode(uint texel, bool srgb) {
 // Interpolates so that equal texels give exactly their value: a roughness of 0 stays smooth, and an alpha of 1 opaque.
 KERNEL vec4 between(vec4 a, vec4 b, float t) { return a + (b - a) * t; }
 
+// The texel that holds a point, or the nearest at the image's edge.
+KERNEL vec4 texture_read_crisp(Texture image, vec2 uv) {
+    return texel_decode(image.texels.at[texel_index(image.size, uv)], has(image.flags, TEXTURE_SRGB));
+}
+
 KERNEL vec4 texture_read(Texture image, vec4 uvs) {
     Footprint at = texture_footprint(image, uvs);
     uvec4 texels = texels_at(image, at.texels);
@@ -93,6 +98,11 @@ KERNEL float texture_alpha(Texture image, vec4 uvs) {
 
 KERNEL bool material_has_texture(Material material, uint slot) {
     return HAS_TEXTURES && has(material.textured, 1u << slot);
+}
+
+// The textures that a model's skin may have without FEATURE_TEXTURES, as they are only ever read crisply.
+KERNEL bool skin_has_map(Material material, uint slot) {
+    return HAS_MODELS && has(material.flags, MATERIAL_SKIN) && has(material.textured, 1u << slot);
 }
 
 KERNEL Texture material_texture(Material material, uint slot) {

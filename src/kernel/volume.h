@@ -6,7 +6,9 @@
 #include "kernel/voxel_walk.h"
 #include "kernel/world.h"
 
-KERNEL Volume volume_of(uint instance) { return world.volumes.at[world.instances.at[instance].index]; }
+KERNEL Volume volume_of(uint instance) {
+    return HAS_BVH ? world.volumes.at[world.instances.at[instance].index] : world.lone_volume;
+}
 
 // z is a face's outward normal, and x and y are the two axes after its own.
 KERNEL Frame face_frame(uint face) {
@@ -73,7 +75,7 @@ KERNEL Hit volume_hit(uint instance, Ray ray, VoxelHit found) {
     if (!HAS_MODELS || !found.found) return hit;
     if (found.level > 0.0f) hit.point.y = CAST(float, found.cell.y) + found.level;
     if (found.part == NONE) return hit;
-    vec4 plane = volume_of(instance).voxels.models.at[0].faces.at[found.part].plane;
+    vec4 plane = volume_of(instance).voxels.models.faces.at[found.part].plane;
     vec3 point = onto_plane(ray.origin - vec3(found.cell) + found.t * ray.direction, found.cell, plane);
     hit = model_hit(instance, found.part, found.left, point, hit.t);
     hit.steps = found.steps;
@@ -84,9 +86,7 @@ KERNEL Hit volume_crossing(uint instance, Ray ray) {
     return volume_hit(instance, ray, voxel_trace(volume_of(instance).voxels, voxel_ray(ray)));
 }
 
-KERNEL ModelFace hit_model_face(Hit hit) {
-    return volume_of(hit.instance).voxels.models.at[0].faces.at[model_face_of(hit)];
-}
+KERNEL ModelFace hit_model_face(Hit hit) { return volume_of(hit.instance).voxels.models.faces.at[model_face_of(hit)]; }
 
 // For a model that is a cube, this is its voxel's material and not its face's.
 KERNEL uint volume_hit_material(Hit hit) {

@@ -50,10 +50,10 @@ STRUCT(ModelFace) {
 // The rectangle around what glows on a face.
 STRUCT(ModelGlow) {
     vec4 plane;
-    vec4 corner; // xyz, and its power.
-    vec4 along;  // xyz, and its area.
-    vec4 across;
-    uvec4 face; // x
+    vec4 middle; // xyz
+    float power, area;
+    uint face, padding;
+    vec4 along, across; // Its edges, in xyz.
 };
 
 // A biome holds for 4x4 columns of cells. A tile repeats its neighbours' first row and column, for blending.
@@ -84,17 +84,17 @@ STRUCT(VoxelModels) {
     BiomeTiles biome_tiles;
     ModelWords biome_slots; // A hash table of tiles, with NONE in its gaps.
     BiomeTints tints;       // TINT_COUNT for each biome: rgb, and a weight.
-    uint biome_slot_mask, padding;
+    uint biome_slot_mask;
+    uint present; // 0 in a volume without models.
 };
-ARRAY(VoxelModelsAt, VoxelModels, 8);
 
 // Chooses among a model and its alternatives by a cell, in the volume's own coordinates.
-KERNEL VoxelModel model_in_cell(VoxelModelsAt set, uint first, ivec3 cell) {
-    VoxelModel model = set.at[0].models.at[first];
+KERNEL VoxelModel model_in_cell(VoxelModels set, uint first, ivec3 cell) {
+    VoxelModel model = set.models.at[first];
     if (model.odds >= 1.0f) return model;
     uvec3 parts = uvec3(cell) * uvec3(0x9e3779b9u, 0x85ebca6bu, 0xc2b2ae35u);
     float u = CAST(float, hash(hash(parts.x + parts.y) + parts.z) >> 8u) * (1.0f / 16777216.0f);
-    while (u >= model.odds) model = set.at[0].models.at[++first];
+    while (u >= model.odds) model = set.models.at[++first];
     return model;
 }
 
@@ -113,15 +113,19 @@ KERNEL vec2 face_uv(ModelFace face, vec3 point) {
     return vec2(dot(face.u.xyz, point) + face.u.w, dot(face.v.xyz, point) + face.v.w);
 }
 
-KERNEL uint face_texel(VoxelModelsAt set, ModelFace face, vec3 point) {
+KERNEL uint texel_index(uvec2 size, vec2 uv) {
+    uvec2 at = min(uvec2(clamp(uv, vec2(0.0f), vec2(1.0f)) * vec2(size)), size - 1u);
+    return at.y * size.x + at.x;
+}
+
+KERNEL uint face_texel(VoxelModels set, ModelFace face, vec3 point) {
     uvec2 size = uvec2(face.image.size & 0xffffu, face.image.size >> 16u);
-    uvec2 at = min(uvec2(clamp(face_uv(face, point), vec2(0.0f), vec2(1.0f)) * vec2(size)), size - 1u);
-    return set.at[0].texels.at[face.image.first_texel + at.y * size.x + at.x];
+    return set.texels.at[face.image.first_texel + texel_index(size, face_uv(face, point))];
 }
 
 // `skipped` holds the flags of faces that do not count.
-KERNEL bool face_is_present(VoxelModelsAt set, uint index, vec3 point, uint skipped) {
-    ModelFace face = set.at[0].faces.at[index];
+KERNEL bool face_is_present(VoxelModels set, uint index, vec3 point, uint skipped) {
+    ModelFace face = set.faces.at[index];
     return !has(face.kind, skipped) && (!has(face.kind, FACE_CUT) || face_texel(set, face, point) >= 0x80000000u);
 }
 
@@ -131,13 +135,13 @@ STRUCT(ModelHit) {
 };
 
 // The first face from t_min to t_max, both included. Of faces in one plane, the later box's is on top.
-KERNEL ModelHit model_trace(VoxelModelsAt set, VoxelModel model, vec3 origin, vec3 direction, vec2 span, uint skipped) {
+KERNEL ModelHit model_trace(VoxelModels set, VoxelModel model, vec3 origin, vec3 direction, vec2 span, uint skipped) {
     ModelHit hit = {span.y, NONE};
     for (uint i = 0u; i < model.box_count; i++) {
-        ModelBox box = set.at[0].boxes.at[model.first_box + i];
+        ModelBox box = set.boxes.at[model.first_box + i];
         vec3 from = origin, along = direction;
         if (box.high.w >> BOX_TURN_SHIFT != 0u) {
-            Affine turn = set.at[0].turns.at[box.high.w >> BOX_TURN_SHIFT];
+            Affine turn = set.turns.at[box.high.w >> BOX_TURN_SHIFT];
             from = affine_point(turn, origin);
             along = affine_vector(turn, direction);
         }
@@ -162,25 +166,25 @@ KERNEL ModelHit model_trace(VoxelModelsAt set, VoxelModel model, vec3 origin, ve
 }
 
 // The face at a point on the side of a model that is a cube. Later boxes are layers on the first, which has no gaps.
-KERNEL uint cube_face(VoxelModelsAt set, VoxelModel model, uint side, vec3 point) {
+KERNEL uint cube_face(VoxelModels set, VoxelModel model, uint side, vec3 point) {
     for (uint i = model.box_count - 1u; i > 0u; i--) {
-        ModelBox box = set.at[0].boxes.at[model.first_box + i];
+        ModelBox box = set.boxes.at[model.first_box + i];
         if (has(box.high.w, 1u << side) && face_is_present(set, box_face(box, side), point, 0u))
             return box_face(box, side);
     }
-    return set.at[0].boxes.at[model.first_box].low.w + side;
+    return set.boxes.at[model.first_box].low.w + side;
 }
 
 KERNEL uint biome_hash(ivec2 tile) { return hash(hash(CAST(uint, tile.x)) + CAST(uint, tile.y)); }
 
 // The colour of a column of cells, blended between the four nearest biomes.
-KERNEL vec3 biome_tint(VoxelModelsAt set, uint tint, ivec2 column) {
+KERNEL vec3 biome_tint(VoxelModels set, uint tint, ivec2 column) {
     ivec2 corner = (column - 2) >> 2, place = corner >> 4;
     uint tile = NONE;
     for (uint slot = biome_hash(place);; slot++) {
-        tile = set.at[0].biome_slots.at[slot & set.at[0].biome_slot_mask];
-        if (tile == NONE) return set.at[0].tints.at[tint].xyz;
-        ivec2 found = set.at[0].biome_tiles.at[tile].place;
+        tile = set.biome_slots.at[slot & set.biome_slot_mask];
+        if (tile == NONE) return set.tints.at[tint].xyz;
+        ivec2 found = set.biome_tiles.at[tile].place;
         if (found.x == place.x && found.y == place.y) break;
     }
     vec2 share = (vec2((column - 2) & 3) + 0.5f) * 0.25f;
@@ -188,8 +192,8 @@ KERNEL vec3 biome_tint(VoxelModelsAt set, uint tint, ivec2 column) {
     for (int i = 0; i < 4; i++) {
         ivec2 at = (corner & (BIOME_TILE - 1)) + ivec2(i & 1, i >> 1);
         uint entry = CAST(uint, at.y * (BIOME_TILE + 1) + at.x);
-        uint biome = (set.at[0].biome_tiles.at[tile].biomes[entry / 4u] >> entry % 4u * 8u) & 0xffu;
-        vec4 color = set.at[0].tints.at[biome * TINT_COUNT + tint];
+        uint biome = (set.biome_tiles.at[tile].biomes[entry / 4u] >> entry % 4u * 8u) & 0xffu;
+        vec4 color = set.tints.at[biome * TINT_COUNT + tint];
         sum += vec4(color.xyz, 1.0f) *
                (color.w * ((i & 1) != 0 ? share.x : 1.0f - share.x) * (i >= 2 ? share.y : 1.0f - share.y));
     }

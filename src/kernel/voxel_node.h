@@ -45,8 +45,8 @@ STRUCT(VoxelVolume) {
     int levels;          // The root's level, at least 2.
     uint any_invisible;  // Not 0 where some material is.
     uint material_count; // Entries of `media`, the empty one included.
-    VoxelModelsAt models;
-    uint has_models, padding;
+    VoxelModels models;
+    uvec2 padding;
 };
 
 STRUCT(VoxelNode) {

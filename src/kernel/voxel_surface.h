@@ -9,8 +9,8 @@
 KERNEL uint hit_face_index(Hit hit, VoxelVolume voxels) {
     if (is_on_model(hit)) return model_face_of(hit);
     uint entered = hit.primitive & 0xffffu;
-    if (voxels.has_models == 0u || voxels.media.at[entered] != VOXEL_OPAQUE) return NONE;
-    uint first = voxels.models.at[0].of_voxel.at[entered];
+    if (voxels.models.present == 0u || voxels.media.at[entered] != VOXEL_OPAQUE) return NONE;
+    uint first = voxels.models.of_voxel.at[entered];
     if (first == 0u) return NONE;
     ivec3 cell = plane_cell(hit.point, cell_face_plane(hit.face));
     VoxelModel model = model_in_cell(voxels.models, first, cell + voxels.anchor.xyz);
@@ -18,12 +18,9 @@ KERNEL uint hit_face_index(Hit hit, VoxelVolume voxels) {
 }
 
 KERNEL Paint face_paint(VoxelVolume voxels, ModelFace face, vec3 point) {
-    ivec3 cell = plane_cell(point, face.plane);
-    point -= vec3(cell);
+    point -= vec3(plane_cell(point, face.plane));
     vec2 uv = face_uv(face, point);
     Paint paint = {vec4(uv, uv), vec4(texel_decode(face_texel(voxels.models, face, point), true).xyz, 1.0f)};
-    uint tint = (face.kind >> 4u) & 15u;
-    if (tint != 0u) paint.color.xyz *= biome_tint(voxels.models, tint - 1u, cell.xz + voxels.anchor.xz);
     return paint;
 }
 

@@ -23,7 +23,7 @@ KERNEL bool voxel_passes_model(INOUT(VoxelWalk, walk), VoxelVolume volume, uint 
     vec3 place = voxel_place_in_cell(walk);
     float span = -max3((place - 1.0f) * walk[0].inverse);
     vec3 origin = mix(place, 1.0f - place, backward);
-    VoxelModel model = model_in_cell(volume.models, volume.models.at[0].of_voxel.at[material],
+    VoxelModel model = model_in_cell(volume.models, volume.models.of_voxel.at[material],
                                      ((walk[0].cell + walk[0].offset) ^ flip) + volume.anchor.xyz);
 
     bool below = origin.y < model.level || model.level >= 1.0f || (origin.y == model.level && flip.y != 0);

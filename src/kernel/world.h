@@ -31,7 +31,11 @@ FEATURE(FEATURE_FOG, HAS_FOG);
 FEATURE(FEATURE_CLOUDS, HAS_CLOUDS);
 FEATURE(FEATURE_MODELS, HAS_MODELS);
 
+KERNEL Instance instance_at(uint index) { return HAS_BVH ? world.instances.at[index] : world.lone_instance; }
+
 KERNEL bool is_sphere(uint instance) { return HAS_SPHERES && world.instances.at[instance].shape == SHAPE_SPHERE; }
-KERNEL bool is_volume(uint instance) { return HAS_VOLUMES && world.instances.at[instance].shape == SHAPE_VOLUME; }
+KERNEL bool is_volume(uint instance) {
+    return HAS_VOLUMES && (!HAS_BVH || world.instances.at[instance].shape == SHAPE_VOLUME);
+}
 
 #endif

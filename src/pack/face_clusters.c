@@ -87,7 +87,8 @@ static bool add_found(Packed *packed, Lights *lights, size_t index, const Emitte
     if (cluster.cell.y > packed->volumes.at[index].voxels.high.y) return true; // It is in a roof that was taken off.
     const ModelSet *models = packed->volume_sources.at[index]->store->models;
     if (found->face == MODEL_CELLS) cluster.voxel = models->of_voxel.at[found->material];
-    if (found->face != MODEL_CELLS || cluster_size(cluster) > MOST_SINGLED || sheet_normal(models, cluster.voxel).y != 0)
+    if (found->face != MODEL_CELLS || cluster_size(cluster) > MOST_SINGLED ||
+        sheet_normal(models, cluster.voxel).y != 0)
         return add_cluster(packed, lights, index, cluster, error);
     for (uint64_t left = found->mask; left != 0; left &= left - 1) {
         ivec3 cell = cluster_cell(cluster, __builtin_ctzg(left));

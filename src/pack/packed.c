@@ -56,15 +56,16 @@ void packed_find_features(Packed *packed) {
     features[FEATURE_INSTANCES] = packed->instances.count > 1;
     features[FEATURE_TRIANGLES] = packed->triangles.count > 0;
     features[FEATURE_BVH] = packed->triangles.count > 0 || packed->shapes.count != 1 || packed->volumes.count != 1;
-    features[FEATURE_TEXTURES] = packed->textures.count > 0;
     features[FEATURE_EMITTERS] = packed->emitters.count > 0;
     for (uint32_t i = 0; i < packed->shapes.count; i++)
         features[packed->instances.at[packed->shapes.first + i].shape == SHAPE_SPHERE ? FEATURE_SPHERES
                                                                                       : FEATURE_VOLUMES] = true;
     for (size_t i = 0; i < packed->volumes.count; i++)
-        features[FEATURE_MODELS] |= packed->volumes.at[i].voxels.has_models;
+        features[FEATURE_MODELS] |= packed->volumes.at[i].voxels.models.present;
     for (size_t i = 0; i < packed->materials.count; i++) {
         const Material *material = &packed->materials.at[i];
+        uint32_t crisp = has(material->flags, MATERIAL_SKIN) ? 1u << SLOT_EMISSION | 1u << SLOT_TRANSMISSION : 0;
+        features[FEATURE_TEXTURES] |= has(material->textured, ~crisp);
         features[FEATURE_CUTOUTS] |= has(material->flags, MATERIAL_CUTOUT);
         features[FEATURE_GLASS] |= material->transmission > 0 || has(material->flags, MATERIAL_SOLID);
         features[FEATURE_CLEARCOAT] |= material->clearcoat > 0;

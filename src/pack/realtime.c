@@ -65,7 +65,7 @@ static vec3 glow_color(void) {
     for (uint32_t i = 0; i < world.emitter_count; i += world.emitter_count / LOOKED_AT + 1) {
         Emitter emitter = world.emitters.at[i];
         if (emitter.instance == NONE) continue;
-        Surface surface = surface_at(emitter_point(emitter, vec3(0.0f), vec2(0.5f)));
+        Surface surface = surface_at(emitter_point(emitter, vec3(0.0f), vec2(0.5f)).hit);
         sum += surface.area * surface_emission(surface, world.materials.at[surface.material], surface.normal);
     }
     return is_finite(sum3(sum)) ? sum / luminance(sum) : vec3(1.0f);

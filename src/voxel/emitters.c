@@ -21,9 +21,9 @@ enum { UNKNOWN, DARK, LIT };
 
 typedef struct {
     const firn_volume *volume;
-    _Atomic uint8_t *light;                   // By node_slot, as it is found out: whether a node above bricks has an emitter.
-    uint8_t emits[MOST_VOXEL_MATERIALS + 1];  // A bit for each of the KINDS.
-    uint8_t opens[MOST_VOXEL_MATERIALS + 1];  // A bit for each side through which a neighbour's light may pass.
+    _Atomic uint8_t *light; // By node_slot, as it is found out: whether a node above bricks has an emitter.
+    uint8_t emits[MOST_VOXEL_MATERIALS + 1]; // A bit for each of the KINDS.
+    uint8_t opens[MOST_VOXEL_MATERIALS + 1]; // A bit for each side through which a neighbour's light may pass.
 } Search;
 
 typedef struct {
@@ -152,7 +152,8 @@ static void mark_brick(const Search *search, PlacedCube brick, const Cube beside
     VoxelPages pages = store_pages(search->volume->store);
     uint8_t kinds = brick_bits(search, brick.cube, search->opens) ? UINT8_MAX : 0; // Those that may be exposed.
     for (int face = 0; face < FACES; face++)
-        if (has(brick_bits(search, beside[face], search->opens), 1u << (face ^ 1))) kinds |= 1 << face | 1 << MODEL_CELLS;
+        if (has(brick_bits(search, beside[face], search->opens), 1u << (face ^ 1)))
+            kinds |= 1 << face | 1 << MODEL_CELLS;
     if (kinds == 0) return;
 
     Cube cells[NODE_CHILDREN];
@@ -184,8 +185,9 @@ static void mark_section(const Search *search, PlacedCube section, SectionFaces 
         if (!has_emitter(search, bricks[i], BRICK_LEVEL)) continue;
         for (int face = 0; face < FACES; face++) {
             ivec3 next = child_place(i) + face_normal(face);
-            beside[face] = all(equal(next & 3, next)) ? bricks[voxel_child_number(next, 0)]
-                                                      : cube_find(pages, sections[face], SECTION_LEVEL, 4 * next, BRICK_LEVEL);
+            beside[face] = all(equal(next & 3, next))
+                               ? bricks[voxel_child_number(next, 0)]
+                               : cube_find(pages, sections[face], SECTION_LEVEL, 4 * next, BRICK_LEVEL);
         }
         mark_brick(search, (PlacedCube){child_low(section.low, SECTION_LEVEL, i), bricks[i]}, beside, faces);
     }

@@ -54,6 +54,7 @@ bool store_set_models(VoxelStore *store, ModelSet *set, firn_error *error) {
 #define BIND(Element, name) set->view.name.at = set->name.at;
     MODEL_ARRAYS(BIND)
 #undef BIND
+    set->view.present = 1;
     model_set_free(store->models);
     store->models = set;
     for (uint32_t voxel = 1; voxel <= store->materials.last; voxel++)
@@ -129,7 +130,8 @@ GlowBox model_glow_box(const ModelSet *set, uint32_t first) {
     EACH_ALTERNATIVE(model, set, first) {
         for (uint32_t i = 0; i < 4 * model->glow_count; i++) {
             const ModelGlow *glow = &set->glows.at[model->first_glow + i / 4];
-            vec3 point = glow->corner.xyz + glow->along.xyz * (float)(i & 1) + glow->across.xyz * (float)(i >> 1 & 1);
+            vec3 point =
+                glow->middle.xyz + glow->along.xyz * (i & 1 ? 0.5f : -0.5f) + glow->across.xyz * (i & 2 ? 0.5f : -0.5f);
             point = clamp(point, vec3(0.0f), vec3(1.0f));
             box = (GlowBox){min(box.low, point), max(box.high, point)};
         }

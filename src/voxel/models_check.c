@@ -47,8 +47,9 @@ static bool is_valid_faces(const ModelSet *set, const ModelFace *face) {
 }
 
 static bool is_valid_glows(const ModelSet *set, const ModelGlow *glow) {
-    return is_plane(glow->plane) && is_tame(glow->corner) && is_tame(glow->along) && is_tame(glow->across) &&
-           glow->corner.w > 0 && glow->along.w > 0 && glow->face.x < set->faces.count;
+    return is_plane(glow->plane) && is_tame(glow->middle) && is_tame(glow->along) && is_tame(glow->across) &&
+           is_tame(vec4(glow->power, glow->area, 0, 0)) && glow->power > 0 && glow->area > 0 &&
+           glow->face < set->faces.count;
 }
 
 static bool is_valid_tints(const ModelSet *, const vec4 *tint) {

@@ -18,8 +18,7 @@ VoxelVolume volume_view(const firn_volume *volume, const VoxelBox *bounds, const
         .levels = volume->top.level,
         .any_invisible = materials->any_invisible,
         .material_count = materials->last + 1,
-        .models = {volume->store->models ? &volume->store->models->view : nullptr},
-        .has_models = volume->store->models != nullptr,
+        .models = volume->store->models ? volume->store->models->view : (VoxelModels){},
     };
 }
 

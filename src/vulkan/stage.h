@@ -63,7 +63,8 @@ typedef struct {
 typedef struct {
     VoxelCopy copy;
     List(Slot) pages;
-    Slot table, media, models;
+    Slot table, media;
+    VoxelModels models; // With the device's addresses.
 } DeviceVoxels;
 
 typedef struct {

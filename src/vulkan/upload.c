@@ -75,9 +75,14 @@ static bool upload_sky(VulkanStage *stage, bool new_map, firn_error *error) {
             UPLOAD_SLOT(sky.odds, sky_odds, packed->sky_odds.at, packed->sky_odds.count * sizeof(float)));
 }
 
+static void copy_lone_instance(VulkanStage *stage) {
+    if (!stage->packed->features[FEATURE_BVH]) stage->world.lone_instance = stage->packed->instances.at[LONE_INSTANCE];
+}
+
 bool upload_scene(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
     stage->world = packed->world;
+    copy_lone_instance(stage);
     VkDeviceAddress address;
 #define UPLOAD_EACH(Element, name) UPLOAD_LIST(name) &&
     return PACKED_ARRAYS(UPLOAD_EACH) upload_textures(stage, error) && voxels_upload(stage, error) &&
@@ -120,6 +125,7 @@ static bool upload_pose(VulkanStage *stage, firn_error *error) {
 bool upload_changes(VulkanStage *stage, const Changes *changes, firn_error *error) {
     const Packed *packed = stage->packed;
     stage->world.sun_count = packed->world.sun_count;
+    copy_lone_instance(stage);
     return (!changes->materials || UPLOAD_LIST(materials)) &&
            (!(changes->materials || changes->emitters) || UPLOAD_LIST(geometries)) &&
            (!(changes->materials || changes->voxels) || voxels_upload(stage, error)) &&

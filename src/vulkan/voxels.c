@@ -42,13 +42,13 @@ static bool upload_pages(VulkanStage *stage, DeviceVoxels *device, const firn_vo
 
 // Models never change, so they are uploaded once.
 static bool upload_models(VulkanStage *stage, DeviceVoxels *device, const ModelSet *models, firn_error *error) {
-    if (!models || device->models.room > 0) return true;
-    VoxelModels view = models->view;
+    if (!models || device->models.present) return true;
+    device->models = models->view;
     VkDeviceAddress address;
 #define UPLOAD(Element, name)                                                                                          \
     gpu_arena_upload(&stage->scene_memory, models->name.at, models->name.count * sizeof(Element), &address, error) &&  \
-        (POINT_AT(view.name, address), true) &&
-    return MODEL_ARRAYS(UPLOAD) slot_upload(stage, &device->models, &view, sizeof view, error);
+        (POINT_AT(device->models.name, address), true) &&
+    return MODEL_ARRAYS(UPLOAD) true;
 #undef UPLOAD
 }
 
@@ -66,11 +66,12 @@ bool voxels_upload(VulkanStage *stage, firn_error *error) {
              slot_upload(stage, &stage->voxels[i].media, voxels->media.at,
                          voxels->material_count * sizeof *voxels->media.at, error);
         POINT_AT(voxels->pages, slot_address(&stage->voxels[owner].table));
-        if (voxels->has_models) POINT_AT(voxels->models, slot_address(&stage->voxels[owner].models));
+        voxels->models = stage->voxels[owner].models;
         POINT_AT(voxels->media, slot_address(&stage->voxels[i].media));
     }
     ok = ok && slot_upload(stage, &stage->slots.volumes, volumes, count * sizeof *volumes, error);
     POINT_AT(stage->world.volumes, slot_address(&stage->slots.volumes));
+    if (ok && count > 0) stage->world.lone_volume = volumes[0];
     free(volumes);
     return ok;
 }

@@ -46,7 +46,8 @@ static const int HEADING_SIDES[HEADINGS] = {4, 1, 5, 0};
 
 uint16_t block_traits(Import *import, const BlockState *state, const BlockFacts *facts) {
     uint16_t traits = block_is_wet(state, facts) ? TRAIT_WATER : text_is(state->name, "lava") ? TRAIT_LAVA : 0;
-    if ((text_is(state->name, "water") || traits == TRAIT_LAVA) && !block_is(state, "level", "0")) traits |= TRAIT_FLOWING;
+    if ((text_is(state->name, "water") || traits == TRAIT_LAVA) && !block_is(state, "level", "0"))
+        traits |= TRAIT_FLOWING;
     for (int heading = 0; heading < HEADINGS; heading++)
         if (block_is(state, "facing", HEADING_NAMES[heading])) traits |= heading;
     if (block_is(state, "half", "top") || block_is(state, "half", "upper")) traits |= TRAIT_TOP;
@@ -143,7 +144,8 @@ static void join_halves(Place place, BlockState *state) {
 // the sea, and a light under every roof of a flooded cave of lava.
 static firn_voxel settle_fluid(Settling *settling, firn_voxel voxel, Place place) {
     uint16_t above = traits_at(place, ABOVE);
-    if (place.own & above & (TRAIT_WATER | TRAIT_LAVA) || (above & TRAIT_SOLID && !(place.own & TRAIT_FLOWING))) return 0;
+    if (place.own & above & (TRAIT_WATER | TRAIT_LAVA) || (above & TRAIT_SOLID && !(place.own & TRAIT_FLOWING)))
+        return 0;
     if (settling->surfaces[voxel] == 0) {
         BlockState state = state_of(settling->import, voxel);
         set(&state, "surface", "true");

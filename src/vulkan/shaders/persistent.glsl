@@ -9,17 +9,18 @@ const uint RAYS_AT_ONCE = 64u, LAST_RAYS_AT_ONCE = 32u, LAST_RAYS = 1u << 20u;
 // A scene of one volume and nothing else needs no BVH, and its walk can be taken a step at a time instead.
 Walk tree_walk[1];
 VoxelWalk voxel_walk[1];
-VoxelVolume voxels;
 
-Ray ray_in_volume(uint i) { return ray_into(world.instances.at[LONE_INSTANCE].to_object, load_ray(i)); }
+Ray ray_in_volume(uint i) { return ray_into(world.lone_instance.to_object, load_ray(i)); }
 
 bool begin_ray(uint i) {
-    if (!HAS_BVH) return voxel_begin(voxel_walk, world.volumes.at[0].voxels, voxel_ray(ray_in_volume(i)));
+    if (!HAS_BVH) return voxel_begin(voxel_walk, world.lone_volume.voxels, voxel_ray(ray_in_volume(i)));
     tree_walk[0] = walk_begin(load_ray(i));
     return true;
 }
 
-bool step_ray() { return HAS_BVH ? walk_step(tree_walk, FOR_SHADOWS) : voxel_step(voxel_walk, voxels); }
+bool step_ray() {
+    return HAS_BVH ? walk_step(tree_walk, FOR_SHADOWS) : voxel_step(voxel_walk, world.lone_volume.voxels);
+}
 
 void end_ray(uint i) {
     Hit hit = HAS_BVH ? tree_walk[0].hit : volume_hit(LONE_INSTANCE, ray_in_volume(i), voxel_result(voxel_walk));
@@ -36,9 +37,8 @@ void main() {
     uint next = 0u, end = 0u; // The rays that the subgroup has taken from the queue and not yet begun.
     uint own = NONE;
     bool drained = false, walking = false;
-    if (!HAS_BVH) voxels = world.volumes.at[0].voxels;
     while (true) {
-        if (!HAS_BVH && !walking && own != NONE) walking = voxel_resume(voxel_walk, voxels);
+        if (!HAS_BVH && !walking && own != NONE) walking = voxel_resume(voxel_walk, world.lone_volume.voxels);
         if (!walking && own != NONE) {
             end_ray(own);
             own = NONE;

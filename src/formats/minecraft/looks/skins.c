@@ -109,17 +109,17 @@ static bool give_skin(Compiler *compiler, const Skin *skin, ModelFace *face) {
 }
 
 static bool add_glow(Compiler *compiler, const Draft *draft, const Glow *glow, float radiance, VoxelModel *model) {
-    vec2 size = glow->high - glow->low;
-    vec3 along = draft->along * size.x, across = draft->across * size.y;
-    ModelGlow added = {
-        compiler->set->faces.at[draft->face].plane,
-        vec4(draft->corner + draft->along * glow->low.x + draft->across * glow->low.y, glow->power * radiance),
-        vec4(along, length(cross(along, across))),
-        vec4(across, 0),
-        {draft->face}};
-    if (!(added.along.w > 0 && added.corner.w > 0) || model->glow_count == MOST_GLOWS) return true;
+    vec2 size = glow->high - glow->low, middle = (glow->low + glow->high) / 2;
+    ModelGlow added = {.plane = compiler->set->faces.at[draft->face].plane,
+                       .middle = vec4(draft->corner + draft->along * middle.x + draft->across * middle.y, 0),
+                       .power = glow->power * radiance,
+                       .area = length(cross(draft->along, draft->across)) * size.x * size.y,
+                       .face = draft->face,
+                       .along = vec4(draft->along * size.x, 0),
+                       .across = vec4(draft->across * size.y, 0)};
+    if (!(added.area > 0 && added.power > 0) || model->glow_count == MOST_GLOWS) return true;
     model->glow_count++;
-    model->power += added.corner.w;
+    model->power += added.power;
     return list_push(&compiler->set->glows, compiler->error, added);
 }
 
