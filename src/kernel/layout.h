@@ -208,7 +208,8 @@ ARRAY(Emitters, Emitter, 4);
 CONSTANT uint LIGHT_LEAF = 0x80000000u;
 
 // Four children side by side. Each lies in a sphere and has its normals in a cone; it shines no further from a normal
-// than the angle whose cosine is `reach`. An unused child has no power.
+// than the angle whose cosine is `reach`. One with a `cos_cone` of 1 is flat, and has its centre in its plane. An
+// unused child has no power.
 STRUCT(LightNode) {
     vec4 x, y, z, radius;
     vec4 axis_x, axis_y, axis_z, cos_cone, sin_cone, reach;

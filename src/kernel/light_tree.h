@@ -42,7 +42,9 @@ KERNEL vec4 light_importance(uint node_index, Receiver receiver) {
     arrives = cosine_closer(receiver.two_sided ? abs(arrives) : arrives, cos_span, sin_span);
     if (is_airborne(receiver)) arrives = vec4(1.0f);
     vec4 leaves = -(x * node.axis_x + y * node.axis_y + z * node.axis_z) * inverse;
+    bvec4 behind_plane = equal(max(leaves, 1.0f - node.cos_cone), vec4(0.0f));
     leaves = cosine_closer(cosine_closer(leaves, node.cos_cone, node.sin_cone), cos_span, sin_span);
+    leaves = mix(leaves, vec4(0.0f), behind_plane);
 
     vec4 importance = node.power * max(arrives, vec4(0.0f)) * leaves / max(squared, 0.25f * node.radius * node.radius);
     return mix(vec4(0.0f), min(importance, vec4(FAR)), lessThan(node.reach, leaves));

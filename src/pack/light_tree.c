@@ -134,7 +134,7 @@ static LightBounds group_bounds(Group group) {
         places = box_join(places, bin_of(&group.at[i]).places);
         facing += group.at[i].axis;
     }
-    LightBounds whole = {box_center(places), normalize_or(facing, vec3(0, 1, 0)), 0, 1, 1, (float)power, NONE};
+    LightBounds whole = {box_center(places), normalize_or(facing, vec3(0, 1, 0)), 0, BELOW_ONE, 1, (float)power, NONE};
     for (const LightBounds *light = group.at; light < group.at + group.count; light++) {
         whole.radius = max(whole.radius, length(light->center - whole.center) + light->radius);
         whole.cos_cone = min(whole.cos_cone, widest_cosine(whole.axis, light));

@@ -98,6 +98,13 @@ TEST(a_fluid_stands_at_its_level_unless_more_lies_on_it) {
     assert_near(SIGHT(1.5, 0.7, 0.5, -1, 0, 0).t, 0.5, 1e-6); // The side of the deeper water.
 }
 
+TEST(a_still_fluid_reaches_a_solid_roof_and_a_flowing_one_does_not) {
+    LOAD(DIORAMA({"water"}, {"water[level=1]", {2}}, {"stone", {0, 1, 0}, {2, 1, 0}}));
+    Sighting roof = SIGHT(0.5, 0.5, 0.5, 0, 1, 0);
+    assert_true(roof.t == 0.5 && !roof.solid);
+    assert_near(SIGHT(2.5, 0.5, 0.5, 0, 1, 0).t, 7.0 / 9 - 0.5, 0.01);
+}
+
 TEST(water_beside_stone_and_waterlogged_blocks_is_one_body) {
     LOAD(DIORAMA({"water", {}, {5, 1, 0}}, {"oak_stairs[facing=north,waterlogged=true]", {1}}, {"kelp", {2}},
                  {"oak_slab[waterlogged=true]", {3}}, {"stone", {5}},
@@ -286,6 +293,7 @@ int main(void) {
         cmocka_unit_test(light_follows_the_state_and_comes_from_the_flame),
         cmocka_unit_test(a_fluid_stands_at_its_level_unless_more_lies_on_it),
         cmocka_unit_test(water_beside_stone_and_waterlogged_blocks_is_one_body),
+        cmocka_unit_test(a_still_fluid_reaches_a_solid_roof_and_a_flowing_one_does_not),
         cmocka_unit_test(waves_tilt_the_surface_a_little_and_not_on_average),
         cmocka_unit_test(before_1_13_neighbours_give_connections_corners_and_halves),
         cmocka_unit_test(biomes_tint_and_blend_and_cost_the_dag_nothing),

@@ -1,5 +1,6 @@
 // Minecraft's blocks with their models, on every rig.
 #include "blocks/diorama.h"
+#include "kernel/lights.h"
 #include "light/floor.h"
 
 static const uint32_t WHITE = 0xffffffff;
@@ -58,6 +59,33 @@ TEST(glowing_shapes_light_alike_whether_sampled_or_not) {
     const firn_image *sampled = RENDER(scene, "%s --spp 256", view);
     rigs_adjust(without_light_sampling);
     assert_color(picture_mean(sampled), picture_mean(RENDER(scene, "%s --spp 4096", view)), 0.03);
+}
+
+// Without FEATURE_TEXTURES, skins are read by other code.
+TEST(flames_and_stained_glass_look_the_same_to_shaders_made_for_them_alone) {
+    rigs_only("bvh-wavefront");
+    firn_scene *scene = scene_of(DIORAMA({"stone", {}, {2, 0, 1}}, {"torch", {0, 1}}, {"red_stained_glass", {1, 1}},
+                                         {"glass", {1, 1, 1}}, {"furnace[lit=true,facing=south]", {2, 1}}),
+                                 nullptr);
+    firn_settings settings = rigs_settings(ASLANT);
+    const firn_image *expected = rigs_render_on(rigs_cpu(), scene, settings);
+    rigs_specialise();
+    assert_alike(rigs_render(scene, settings), expected, 4, 0.02);
+    assert_false(rigs_shot(scene, settings)->packed->features[FEATURE_TEXTURES]);
+}
+
+// Of the lava in the rock only the open square, in four tiles, can light anything.
+TEST(no_light_sample_goes_to_buried_lava_or_to_a_face_that_looks_away) {
+    rigs_only("cpu");
+    firn_scene *scene = scene_of(DIORAMA({"stone", {}, {31, 3, 31}}, {"lava", {1, 1, 1}, {30, 2, 30}},
+                                         {"air", {6, 3, 6}, {9, 3, 9}}, {"glowstone", {8, 6, 8}}),
+                                 nullptr);
+    world = rigs_shot(scene, rigs_settings("--eye 0,0,0 --target 0,0,1"))->packed->world;
+    assert_int_equal(world.emitter_count, 4 + 6);
+    Receiver beside = {{7.9f, 5.9f, 8.5f}, {1, 0, 0}, true};
+    int chosen = 0;
+    for (uint32_t i = 0; i < world.emitter_count; i++) chosen += light_tree_odds(i, beside) > 0;
+    assert_int_equal(chosen, 4 + 2); // The glowstone shows its west side and its bottom.
 }
 
 // Each torch is a thousandth of the sky over the floor, which bounces alone would hardly find.
@@ -173,6 +201,8 @@ TEST(a_session_picks_shapes_and_follows_edits_among_them) {
 SUITE(MODEL_TESTS, RIG_TEST(stairs_and_slabs_look_as_their_boxes_do),
       RIG_TEST(white_shapes_turned_or_not_vanish_in_a_furnace),
       RIG_TEST(glowing_shapes_light_alike_whether_sampled_or_not),
+      RIG_TEST(flames_and_stained_glass_look_the_same_to_shaders_made_for_them_alone),
+      RIG_TEST(no_light_sample_goes_to_buried_lava_or_to_a_face_that_looks_away),
       RIG_TEST(a_floor_among_thousands_of_torches_is_clean_at_few_samples),
       RIG_TEST(a_lamp_is_seen_in_its_colours_unless_its_glare_is_asked_for),
       RIG_TEST(sunlight_reaches_the_floor_under_water_and_glass_without_noise),

@@ -3,6 +3,7 @@
 #include "light/floor.h"
 #include "scene/scene.h"
 #include "support/greedy_mesh.h"
+#include "voxel/volume.h"
 
 static const dvec3 TINT = {0.9, 0.7, 0.5}; // What a block of glass leaves of white light.
 
@@ -165,7 +166,24 @@ TEST(invisible_voxels_neither_show_nor_shade_nor_shine) {
     assert_flat(RENDER(scene, FLOOR_AREA "--eye 0,9,0"), grey(0.5), 1e-5);
 }
 
-SUITE(VOXEL_TESTS, RIG_TEST(a_volume_looks_as_its_cubes_do),
+// The words that are skipped are never written or uploaded. Nodes then lie on both sides of a page's end.
+TEST(a_volume_is_drawn_from_several_pages) {
+    rigs_only("@(cpu|bvh-wavefront)");
+    enum { SKIPPED_PAGES = 3 };
+    firn_volume *volume = blocks_create();
+    VoxelStore *store = volume->store;
+    firn_error error;
+    uint32_t words = SKIPPED_PAGES * VOXEL_PAGE_WORDS - 100;
+    while (store->block_revisions.count * BLOCK_WORDS < words)
+        assert_ok(list_push(&store->block_revisions, &error, 0), error);
+    store->words = words;
+    add_ruin(volume, ivec3(-3));
+    firn_scene *scene = rigs_scene();
+    blocks_place(scene, volume, firn_transform_identity());
+    assert_alike(show_ruin(scene, grey(0)), show_ruin(ruin_scene(false, firn_transform_identity()), grey(0)), 1, 1e-6);
+}
+
+SUITE(VOXEL_TESTS, RIG_TEST(a_volume_is_drawn_from_several_pages), RIG_TEST(a_volume_looks_as_its_cubes_do),
       RIG_TEST(every_rig_shows_glowing_and_clear_voxels_under_the_sky_as_the_cpu_does),
       RIG_TEST(a_turned_scaled_and_mirrored_volume_stands_among_meshes_and_spheres),
       RIG_TEST(a_build_twenty_million_blocks_out_is_as_sharp_as_at_the_origin),

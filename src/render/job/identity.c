@@ -68,7 +68,7 @@ static bool shapes_samples(const firn_setting *setting) {
 
 static bool has_block_models(const Packed *packed) {
     for (size_t i = 0; i < packed->volumes.count; i++)
-        if (packed->volumes.at[i].voxels.has_models) return true;
+        if (packed->volumes.at[i].voxels.models.present) return true;
     return false;
 }
 
