@@ -63,6 +63,12 @@ PathKind path_kind(const char *path) {
     return S_ISREG(status.st_mode) ? PATH_FILE : S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_OTHER;
 }
 
+uint64_t file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+    return (uint64_t)status.st_mtim.tv_sec * 1'000'000'000 + (uint64_t)status.st_mtim.tv_nsec + status.st_ino;
+}
+
 bool path_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), suffix = strlen(extension);
     return length >= suffix && strcasecmp(path + length - suffix, extension) == 0;

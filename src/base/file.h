@@ -22,6 +22,8 @@ void bytes_free(Bytes *bytes);
 
 typedef enum { PATH_ABSENT, PATH_FILE, PATH_FOLDER, PATH_OTHER } PathKind;
 PathKind path_kind(const char *path);
+// A number that changes when a regular file is written or replaced. 0 for anything else.
+uint64_t file_stamp(const char *path);
 
 // Compares without regard to case. `extension` starts with its dot.
 bool path_has_extension(const char *path, const char *extension);

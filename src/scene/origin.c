@@ -1,6 +1,7 @@
 #include "scene/origin.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "scene/rig.h"
 #include "voxel/volume.h"
 
@@ -80,7 +81,7 @@ bool scene_place(firn_scene *scene, SceneMark start, const firn_transform *trans
 }
 
 bool scene_add_origin(firn_scene *scene, SceneMark start, const char *path, const char *recipe, firn_error *error) {
-    Origin origin = {.start = start, .end = scene_mark(scene)};
+    Origin origin = {.stamp = file_stamp(path), .start = start, .end = scene_mark(scene)};
     size_t materials = origin.end.materials - start.materials, lights = origin.end.lights - start.lights;
     const firn_volume *volume = firn_scene_volume(scene, start.volumes);
     bool ok = (origin.path = pool_copy_text(&origin.pool, path, error)) &&
@@ -96,6 +97,7 @@ bool scene_add_origin(firn_scene *scene, SceneMark start, const char *path, cons
 }
 
 bool origin_keeps_voxels(const Origin *origin, const firn_scene *scene) {
+    if (origin->volume && file_stamp(origin->path) != origin->stamp) return false;
     for (size_t i = origin->start.volumes; i < origin->end.volumes; i++) {
         const firn_volume *volume = scene->volumes.at[i].volume;
         if (volume->store != origin->volume->store || volume->root != origin->volume->root) return false;

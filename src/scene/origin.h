@@ -20,6 +20,7 @@ struct Origin {
     Pool pool;
     const char *path;   // Absolute.
     const char *recipe; // How it was read and placed, as a scene file says that.
+    uint64_t stamp;     // The file's, when it was read.
     SceneMark start, end;
 
     // As they were read, to tell later changes by.
@@ -31,6 +32,6 @@ struct Origin {
 // Remembers all that was added since `start`.
 [[nodiscard]] bool scene_add_origin(firn_scene *scene, SceneMark start, const char *path, const char *recipe,
                                     firn_error *error);
-// Whether its volumes still have the voxels that were read.
+// Whether its volumes, and its file, still have the voxels that were read.
 bool origin_keeps_voxels(const Origin *origin, const firn_scene *scene);
 void origin_free(Origin *origin);

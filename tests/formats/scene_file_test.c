@@ -183,6 +183,22 @@ TEST(saving_an_edited_volume_spares_the_files_that_other_models_need) {
     firn_scene_free(scene);
 }
 
+// As after an edit is saved and then undone.
+TEST(a_volume_whose_file_has_changed_since_is_saved_as_it_is_shown) {
+    firn_error error;
+    firn_volume *volume = firn_volume_load(scratch_path("set/cube.firn"), &error);
+    assert_ok(firn_volume_save(volume, scratch_path("set/edited.firn"), &error), error);
+    firn_scene *scene = load("{'firn': 1, 'models': [{'file': 'edited.firn'}]}");
+    uint64_t voxels = firn_scene_describe(scene).voxels;
+    assert_ok(firn_volume_set(volume, (int32_t[]){9, 9, 9}, 1, &error) &&
+                  firn_volume_save(volume, scratch_path("set/edited.firn"), &error),
+              error);
+    firn_volume_free(volume);
+    scene = saved_and_loaded(scene, nullptr);
+    assert_int_equal(firn_scene_describe(scene).voxels, voxels);
+    firn_scene_free(scene);
+}
+
 TEST(meshes_that_no_file_holds_are_refused_and_the_older_file_stays) {
     firn_error error;
     firn_scene *scene = load("{'firn': 1, 'spheres': [{}]}");
@@ -252,6 +268,7 @@ int main(void) {
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(edits_and_settings_are_saved),
         cmocka_unit_test(saving_an_edited_volume_spares_the_files_that_other_models_need),
+        cmocka_unit_test(a_volume_whose_file_has_changed_since_is_saved_as_it_is_shown),
         cmocka_unit_test(meshes_that_no_file_holds_are_refused_and_the_older_file_stays),
         cmocka_unit_test(flags_override_settings_and_set_their_rivals_aside),
         cmocka_unit_test(a_misspelt_key_gets_its_position_and_the_nearest_key),
