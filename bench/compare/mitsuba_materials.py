@@ -17,6 +17,9 @@ SMOOTH = 0.03  # Roughness below which a surface is a mirror.
 # rougher surface is `principled`, which is slower and too bright.
 PLASTIC_ALBEDO = {0: 1, 0.1: 0.979, 0.32: 0.903, 0.45: 0.783}
 
+# The mean albedo of glTF's white sheen by roughness. Mitsuba's own sheen has a fraction of it, so it becomes diffuse.
+SHEEN_ALBEDO = {0.07: 0.014, 0.25: 0.058, 0.5: 0.143, 0.75: 0.240, 1: 0.300}
+
 
 def rgb(color: Any) -> Json:
     return {"type": "rgb", "value": [float(part) for part in color[:3]]}
@@ -25,6 +28,11 @@ def rgb(color: Any) -> Json:
 def extension(material: Json, name: str) -> Json:
     found: Json = material.get("extensions", {}).get(f"KHR_materials_{name}", {})
     return found
+
+
+def sheen_albedo(sheen: Json) -> Array:
+    white = np.interp(sheen.get("sheenRoughnessFactor", 0), list(SHEEN_ALBEDO), list(SHEEN_ALBEDO.values()))
+    return np.array(sheen.get("sheenColorFactor", [0, 0, 0]), np.float32) * float(white)
 
 
 class Materials:
@@ -44,12 +52,12 @@ class Materials:
     def scalar(self, factor: float, use: Json | None, channel: int) -> Json | float:
         return self.bitmap(use, factor * self.gltf.texels(use)[..., channel]) if use and factor else float(factor)
 
-    def base_color(self, pbr: Json, gain: float = 1) -> Json:
+    def base_color(self, pbr: Json, gain: float = 1, added: Array | float = 0) -> Json:
         factor, use = gain * np.array(pbr.get("baseColorFactor", [1, 1, 1])[:3]), pbr.get("baseColorTexture")
         if not use:
-            return rgb(np.minimum(factor, 1))
+            return rgb(np.minimum(factor + added, 1))
         texels = self.gltf.texels(use)[..., :3]
-        return self.bitmap(use, to_srgb(to_linear(texels) * factor), raw=False)
+        return self.bitmap(use, to_srgb(to_linear(texels) * factor + added), raw=False)
 
     def opacity(self, material: Json, pbr: Json) -> Json | float:
         use = pbr.get("baseColorTexture")
@@ -60,17 +68,16 @@ class Materials:
 
     def principled(self, material: Json, pbr: Json) -> Json:
         packed, coat = pbr.get("metallicRoughnessTexture"), extension(material, "clearcoat")
+        sheen = sheen_albedo(extension(material, "sheen"))
         bsdf: Json = {
             "type": "principled",
-            "base_color": self.base_color(pbr),
+            "base_color": self.base_color(pbr, 1 - float(sheen.max()), sheen),
             "roughness": self.scalar(pbr.get("roughnessFactor", 1), packed, 1),
             "metallic": self.scalar(pbr.get("metallicFactor", 1), packed, 2),
         }
         if coat:
             bsdf["clearcoat"] = self.scalar(coat.get("clearcoatFactor", 0), coat.get("clearcoatTexture"), 0)
             bsdf["clearcoat_gloss"] = 1.0 - coat.get("clearcoatRoughnessFactor", 0)
-        if sheen := extension(material, "sheen"):
-            bsdf |= {"sheen": float(max(sheen.get("sheenColorFactor", [0]))), "sheen_tint": 1.0}
         return bsdf
 
     def opaque(self, material: Json, pbr: Json) -> Json:
