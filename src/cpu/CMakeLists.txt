@@ -25,7 +25,7 @@ function(add_wide_steps level architecture width)
             ${CMAKE_CURRENT_SOURCE_DIR}/lane_steps.c -o ${stem}.ll
     COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/widen/widen.py ${LLVM_OPT} ${width} ${stem}.ll
             ${stem}_wide.ll
-    COMMAND ${CMAKE_C_COMPILER} ${flags} -c ${stem}_wide.ll -o ${stem}.o
+    COMMAND ${CMAKE_C_COMPILER} ${flags} -mllvm -enable-ipra -c ${stem}_wide.ll -o ${stem}.o
     DEPENDS ${widen_sources}
     DEPFILE ${stem}.d
     COMMENT "Widening the path steps to ${width} lanes"

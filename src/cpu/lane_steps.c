@@ -21,13 +21,15 @@ static void start_lane(Lane *restrict lane) {
     lane->tally = tally_none();
 }
 
-// Steps work on copies, which stay in registers.
+// It works on copies, which stay in registers.
 static void shade_lane(Lane *restrict lane) {
     Path path[1] = {lane->path};
-    Tally tally[1] = {lane->tally};
+    Tally tally[1] = {tally_none()};
+    bool guides = has(path->flags, PATH_NEEDS_GUIDE);
     lane->shadow = path_step(path, lane->query.hit, lane->source, tally);
     lane->path = path[0];
-    lane->tally = tally[0];
+    if (sum3(abs(tally->radiance)) != 0) lane->tally.radiance += tally->radiance;
+    if (guides) lane->tally.guide = guide_add(lane->tally.guide, tally->guide);
 }
 
 static void start(const World *scene, Lane *const *lanes, uint count) { run_all(start_lane, scene, lanes, count); }

@@ -20,17 +20,31 @@ static inline void lanes_add_if(LaneList *list, Lane *lane, bool wanted) {
     list->count += wanted;
 }
 
-// Lanes that run together all pay for what any of them does, so those that met nothing go last.
-static inline void lanes_sort(LaneList *lanes) {
-    LaneList missed;
-    uint count = lanes->count;
-    lanes->count = missed.count = 0;
-    for (uint i = 0; i < count; i++) {
-        Lane *lane = lanes->at[i];
-        lanes_add_if(lanes, lane, lane->query.hit.instance != NONE);
-        lanes_add_if(&missed, lane, lane->query.hit.instance == NONE);
+// What shading will do at a hit.
+enum { WORK_TEXTURES = 1, WORK_EMISSION = 2, WORK_GLASS = 4, WORK_SHAPE = 8, WORK_SKY, WORK_KINDS };
+
+// Also asks for the vertices, which shading would wait for.
+static inline uint8_t work_at(const Hit *hit) {
+    if (hit->instance == NONE) return WORK_SKY;
+    if (world.instances.at[hit->instance].shape != SHAPE_MESH) return WORK_SHAPE;
+    uvec4 corners = world.triangles.at[hit->primitive];
+    for (int corner = 0; corner < 3; corner++) {
+        __builtin_prefetch(&world.vertices.at[corners[corner]].x, 0, 2);
+        __builtin_prefetch(&world.vertices.at[corners[corner]].extra, 0, 2);
     }
-    for (uint i = 0; i < missed.count; i++) lanes->at[lanes->count++] = missed.at[i];
+    const Material *material = &world.materials.at[world.geometries.at[corners.w].material];
+    return (material->textured != 0) * WORK_TEXTURES | has(material->flags, MATERIAL_EMITS_FRONT) * WORK_EMISSION |
+           (material->transmission > 0) * WORK_GLASS;
+}
+
+// Lanes that run together all pay for what any of them does, so those with the same work are put side by side.
+static inline void lanes_sort(const LaneList *lanes, Lane **sorted) {
+    uint8_t works[WAVE_LANES];
+    uint places[WORK_KINDS + 1] = {};
+    for (uint i = 0; i < lanes->count; i++) works[i] = work_at(&lanes->at[i]->query.hit);
+    for (uint i = 0; i < lanes->count; i++) places[works[i] + 1]++;
+    for (uint work = 1; work < WORK_KINDS; work++) places[work] += places[work - 1];
+    for (uint i = 0; i < lanes->count; i++) sorted[places[works[i]]++] = lanes->at[i];
 }
 
 // Takes the lanes a step further, and keeps those that live on. Returns the number of rays traced.
@@ -42,20 +56,23 @@ static inline uint lanes_step(LaneList *living) {
         queries[i]->ray = living->at[i]->path.ray;
     }
     trace_all_closest(queries, count);
-    lanes_sort(living);
-    LANE_STEPS.shade(&world, living->at, count);
+    Lane *sorted[WAVE_LANES];
+    lanes_sort(living, sorted);
+    LANE_STEPS.shade(&world, sorted, count);
 
-    LaneList lit;
-    living->count = lit.count = 0;
+    LaneList lit, reached;
+    living->count = lit.count = reached.count = 0;
     for (uint i = 0; i < count; i++) {
-        Lane *lane = living->at[i];
+        Lane *lane = sorted[i];
         lane->query.ray = lane->shadow.ray;
         queries[lit.count] = &lane->query;
         lanes_add_if(&lit, lane, max3(lane->shadow.radiance) > 0);
         lanes_add_if(living, lane, lane->path.alive);
     }
     trace_all_shadows(queries, lit.count);
-    for (uint i = 0; i < lit.count; i++) shadow_arrive(lit.at[i]->shadow, lit.at[i]->query.shadow, &lit.at[i]->tally);
+    for (uint i = 0; i < lit.count; i++) lanes_add_if(&reached, lit.at[i], lit.at[i]->query.shadow != SHADOW_BLOCKED);
+    for (Lane **lane = reached.at; lane < reached.at + reached.count; lane++)
+        shadow_arrive((*lane)->shadow, (*lane)->query.shadow, &(*lane)->tally);
     return count + lit.count;
 }
 

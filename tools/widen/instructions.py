@@ -1,13 +1,25 @@
 """Widens the instructions of one block. What does not depend on the lane stays scalar."""
 
+import re
 from collections import defaultdict
+from dataclasses import dataclass
 
 from ir import ARITHMETIC, CASTS, COMPARISONS, DIVISIONS, Instruction, Operand, UnsupportedError
-from memory import MOST_OFFSET, SPARE_TYPE, ZEROS, Access, Addresses, elements, load_all, size_of, store_all
+from memory import MOST_OFFSET, SPARE_TYPE, ZEROS, Access, elements, load_all, size_of, store_all
 from writer import Writer
 
 # Their second argument is a constant flag.
 FLAGGED_INTRINSICS = {"ctlz", "cttz", "abs"}
+PLAIN_ELEMENT = re.compile(r"i32|float|<2 x float>")
+
+
+@dataclass(frozen=True)
+class Base:
+    """Where a struct lies: at an address, or at an index from it."""
+
+    address: Operand
+    element: str = ""
+    index: Operand | None = None
 
 
 class Instructions:
@@ -20,18 +32,42 @@ class Instructions:
     def varies(self, instruction: Instruction) -> bool:
         return any(operand.value in self.out.varying or operand.value in self.parts for operand in instruction.operands)
 
-    def member(self, address: Operand) -> tuple[Operand, int]:
+    def made_by(self, operand: Operand, *ops: str) -> Instruction | None:
+        made = self.definitions.get(operand.value)
+        return made if made and made.op in ops else None
+
+    def element(self, address: Operand) -> tuple[Base, int]:
+        """Takes a[i + 1] as a member of a[i]. An array spans less than 4 GiB, so a signed i serves."""
+        step = self.made_by(address, "getelementptr")
+        if not step or len(step.operands) != 2 or not PLAIN_ELEMENT.fullmatch(step.detail):
+            return Base(address), 0
+        if not (extension := self.made_by(step.operands[1], "zext")):
+            return Base(address), 0
+        index, offset = extension.operands[0], 0
+        if (addition := self.made_by(index, "add")) and addition.operands[1].value in {"1", "2", "3"}:
+            index = addition.operands[0]
+            offset = int(addition.operands[1].value) * sum(map(size_of, elements(step.detail)))
+        return (Base(step.operands[0], step.detail, index), offset) if index.type == "i32" else (Base(address), 0)
+
+    def member(self, address: Operand) -> tuple[Base, int]:
         """The struct that an address lies in, and the offset."""
         offset = 0
-        while (step := self.definitions.get(address.value)) and step.op == "getelementptr" and step.detail == "i8":
+        while (step := self.made_by(address, "getelementptr")) and step.detail == "i8":
             more = step.operands[1].value
             if not more.isdigit() or offset + int(more) > MOST_OFFSET:
                 break
             address, offset = step.operands[0], offset + int(more)
-        return address, offset
+        base, more_offset = self.element(address)
+        return base, offset + more_offset
 
-    def addresses(self, base: Operand, mask: Operand, spare: Operand) -> Addresses:
-        return Addresses(self.out, self.out.lanes(base), mask, spare, self.table)
+    def addresses(self, base: Base, mask: Operand, spare: Operand) -> Operand:
+        """Fills the table."""
+        out = self.out
+        bases = out.lanes(base.address)
+        if base.index:
+            bases = out.value(bases.type, f"getelementptr {base.element}, {bases}, {out.lanes(base.index)}")
+        out.add(f"store {out.select(mask, bases, out.lanes(spare))}, {self.table}, align 64")
+        return self.table
 
     def load(self, loads: list[Instruction], mask: Operand) -> None:
         """They are of one struct."""
@@ -50,7 +86,7 @@ class Instructions:
                 self.out.varying[load.name] = accesses[load.name][0].value
 
     def store(self, stores: list[Instruction], mask: Operand) -> None:
-        structs: dict[Operand, list[Access]] = defaultdict(list)
+        structs: dict[Base, list[Access]] = defaultdict(list)
         for store in stores:
             value, address = store.operands
             if address.value not in self.out.varying:

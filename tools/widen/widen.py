@@ -16,7 +16,8 @@ from pathlib import Path
 from control import run_in_lanes
 from ir import Operand, UnsupportedError, read_blocks
 from memory import SPARE_TYPE, ZEROS
-from writer import Writer
+from movers import mover_function
+from writer import Mover, Writer
 
 # There is no jump threading or unswitching here. They copy code for each way through it, and lanes would run each copy.
 TIDY = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg"
@@ -24,6 +25,12 @@ INLINE = f"function(mem2reg,lower-expect),cgscc(inline,function({TIDY})),globald
 SCALARIZE = (
     f"function(scalarizer<load-store>,{TIDY},sccp,gvn<no-pre;no-load-pre>,dse,bdce,adce,{TIDY},sink,"
     "lower-switch,fix-irreducible,loop-simplify,lcssa,instnamer)"
+)
+
+RUN = re.compile(r"@run_lanes\(ptr [a-z ]*(@\w+), ")
+COPY = re.compile(
+    r"(?:tail )?call void @llvm\.(?P<what>memcpy|memset)\.[\w.]+"
+    r"\((?P<target>[^,]*), (?P<source>ptr [^,]*|i8 0), i64 (?P<size>\d\d?), .*"
 )
 
 
@@ -47,24 +54,29 @@ def copy_in_pieces(call: re.Match[str]) -> str:
     return "\n".join(lines)
 
 
-COPY = re.compile(
-    r"(?:tail )?call void @llvm\.(?P<what>memcpy|memset)\.[\w.]+"
-    r"\((?P<target>[^,]*), (?P<source>ptr [^,]*|i8 0), i64 (?P<size>\d\d?), .*"
-)
-
-
-def wide_function(module: str, step: str, width: int) -> str:
-    found = re.search(rf"^define [^\n]*{step}\([^\n]* (%[\w.]+)\)[^\n]*(#\d+) {{\n(.*?)^}}", module, re.M | re.S)
-    if not found:
-        raise UnsupportedError(f"{step} is no function of one lane")
+def wide_step(parameter: str, body: str, width: int) -> Writer:
     out = Writer(width)
     places = Operand(out.wide("i32"), f"<{', '.join(f'i32 {i}' for i in range(width))}>")
     mask = out.value(out.wide("i1"), f"icmp ult {places}, {out.lanes(Operand('i32', '%wide.count')).value}")
     lanes = f"@llvm.masked.load.v{width}p0.p0(ptr align 8 %wide.lanes, {mask}, {out.wide('ptr')} zeroinitializer)"
-    out.varying[found[1]] = out.value(out.wide("ptr"), f"call {out.wide('ptr')} {lanes}")
-    run_in_lanes(out, read_blocks(found[3].splitlines()), mask)
-    heading = f"define internal void {step}.wide(ptr %wide.lanes, i32 %wide.count) noinline {found[2]} {{"
-    return "\n".join([heading, *out.variables, *out.lines, "ret void", "}\n"])
+    out.varying[parameter] = out.value(out.wide("ptr"), f"call {out.wide('ptr')} {lanes}")
+    run_in_lanes(out, read_blocks(body.splitlines()), mask)
+    return out
+
+
+def widened(module: str, width: int) -> str:
+    added = [f"{ZEROS.value} = internal constant {SPARE_TYPE} zeroinitializer, align 64"]
+    movers: dict[Mover, str] = {}
+    for step in dict.fromkeys(RUN.findall(module)):
+        found = re.search(rf"^define [^\n]*{step}\([^\n]* (%[\w.]+)\)[^\n]*(#\d+) {{\n(.*?)^}}", module, re.M | re.S)
+        if not found:
+            raise UnsupportedError(f"{step} is no function of one lane")
+        parameter, attributes, body = found.groups()
+        out = wide_step(parameter, body, width)
+        added.append(out.function(f"void {step}.wide(ptr %wide.lanes, i32 %wide.count)", attributes, "void"))
+        movers |= {mover: mover_function(mover, width, attributes) for mover in sorted(out.movers)}
+    module = re.sub(r'"min-legal-vector-width"="\d+"', f'"min-legal-vector-width"="{32 * width}"', module)
+    return "\n".join([RUN.sub(r"\1.wide(", module), *added, *movers.values()])
 
 
 def main() -> None:
@@ -72,15 +84,10 @@ def main() -> None:
     sys.setrecursionlimit(100_000)
     module = optimized(opt, INLINE, Path(source).read_text())
     module = optimized(opt, SCALARIZE, COPY.sub(copy_in_pieces, module))
-    calls = re.compile(r"@run_lanes\(ptr [a-z ]*(@\w+), ")
     try:
-        functions = [wide_function(module, step, int(width)) for step in dict.fromkeys(calls.findall(module))]
+        Path(target).write_text(widened(module, int(width)))
     except UnsupportedError as error:
         sys.exit(f"widen: {source}: cannot run in lanes: {error}")
-    module = calls.sub(r"\1.wide(", module)
-    module = re.sub(r'"min-legal-vector-width"="\d+"', f'"min-legal-vector-width"="{32 * int(width)}"', module)
-    zeros = f"{ZEROS.value} = internal constant {SPARE_TYPE} zeroinitializer, align 64"
-    Path(target).write_text("\n".join([module, zeros, *functions]))
 
 
 if __name__ == "__main__":

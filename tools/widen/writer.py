@@ -6,12 +6,25 @@ from dataclasses import dataclass, field
 from ir import Operand
 
 
+@dataclass(frozen=True, order=True)
+class Mover:
+    """One of the functions of movers.py."""
+
+    stores: bool
+    count: int
+    type: str
+
+    def __str__(self) -> str:
+        return f"@widen.{'store' if self.stores else 'load'}.{self.count}.{self.type}"
+
+
 @dataclass
 class Writer:
     width: int
     varying: dict[str, Operand] = field(default_factory=dict)  # What each scalar value became. Others stay scalar.
     variables: list[str] = field(default_factory=list)  # They go at the top, where LLVM turns them into registers.
     lines: list[str] = field(default_factory=list)
+    movers: set[Mover] = field(default_factory=set)
     names: int = 0
 
     def name(self) -> str:
@@ -33,6 +46,14 @@ class Writer:
         made = Operand("ptr", f"%{self.name()}")
         self.variables.append(f"{made.value} = alloca {value_type}, align 64")
         return made
+
+    def use(self, mover: Mover) -> Mover:
+        self.movers.add(mover)
+        return mover
+
+    def function(self, signature: str, attributes: str, result: str) -> str:
+        heading = f"define internal {signature} noinline {attributes} {{"
+        return "\n".join([heading, *self.variables, *self.lines, f"ret {result}", "}\n"])
 
     def lanes(self, scalar: Operand) -> Operand:
         """The value in all lanes."""
