@@ -15,6 +15,9 @@ typedef struct {
     alignas(LINE_BYTES) Link next[SLOTS];
     Walker *at[SLOTS];
     Walker outer[SLOTS], inner[SLOTS]; // In the top level, and in an instance.
+    // What this round's leaves gave, side by side to stay in the cache, and to which slots.
+    Crossings found[SLOTS];
+    uint8_t finders[SLOTS];
 } Crowd;
 
 // Those whose next link is of a kind in this range.
@@ -30,6 +33,20 @@ STEP Slots slots_at(const Crowd *crowd, Link first, Link last) {
 
 STEP Slots slot_if(Slots slot, bool condition) { return (Slots)condition << slot; }
 
+// Returns a bit for each entry of `found` that has candidates.
+STEP Slots crowd_meet_leaves(Crowd *crowd, const Line *lines, Slots slots) {
+    Slots crossed = 0, count = 0;
+    FOR_SLOTS(slot, slots) {
+        Link link = crowd->next[slot];
+        meet_triangles(crowd->at[slot], link_target(lines, link), link_kind(link), &crowd->found[count]);
+        crowd->finders[count] = (uint8_t)slot;
+        crossed |= slot_if(count, crowd->found[count].lanes != 0);
+        count++;
+    }
+    FOR_SLOTS(i, traced_tree->packed->features[FEATURE_CUTOUTS] ? crossed : 0) { fetch_coverage(&crowd->found[i]); }
+    return crossed;
+}
+
 // These three return the slots whose rays they have answered.
 
 STEP Slots crowd_meet_nodes(Crowd *crowd, const Line *lines, Slots slots, bool for_shadow) {
@@ -39,32 +56,22 @@ STEP Slots crowd_meet_nodes(Crowd *crowd, const Line *lines, Slots slots, bool f
         if (__builtin_expect(walker_is_full(walker), false)) {
             answered |= slot_if(slot, walk_below(walker, crowd->next[slot], for_shadow) == LINK_ANSWERED);
         } else {
-            meet_children(walker, link_target(lines, crowd->next[slot]), for_shadow);
+            meet_children(walker, (const TreeNode *)link_place(lines, crowd->next[slot]), for_shadow);
         }
     }
     return answered;
 }
 
-// A slot returns to the end of the queue for as long as it has candidates.
-STEP Slots crowd_meet_leaves(Crowd *crowd, const Line *lines, Slots slots, bool for_shadow) {
-    Crossings found[SLOTS];
-    struct {
-        uint8_t slot, found;
-    } queue[SLOTS * ROW_LANES + 1];
-    size_t queued = 0, tested = 0;
-    FOR_SLOTS(slot, slots) {
-        Link link = crowd->next[slot];
-        meet_triangles(crowd->at[slot], link_target(lines, link), link_kind(link), &found[tested]);
-        queue[queued] = (typeof(*queue)){(uint8_t)slot, (uint8_t)tested};
-        queued += found[tested++].lanes != 0;
-    }
+STEP Slots crowd_take_candidates(Crowd *crowd, Slots crossed, bool for_shadow) {
     Slots answered = 0;
-    for (size_t i = 0; i < queued; i++) {
-        auto turn = queue[i];
-        bool answers = take_candidate(crowd->at[turn.slot], &found[turn.found], for_shadow);
-        answered |= slot_if(turn.slot, answers);
-        queue[queued] = turn;
-        queued += !answers & (found[turn.found].lanes != 0);
+    while (crossed != 0) {
+        Slots more = 0;
+        FOR_SLOTS(i, crossed) {
+            bool answers = take_candidate(crowd->at[crowd->finders[i]], &crowd->found[i], for_shadow);
+            answered |= slot_if(crowd->finders[i], answers);
+            more |= slot_if(i, !answers & (crowd->found[i].lanes != 0));
+        }
+        crossed = more;
     }
     return answered;
 }
@@ -91,10 +98,13 @@ STEP Slots crowd_enter(Crowd *crowd, const Line *lines, Slots slots) {
 }
 
 STEP void crowd_choose(Crowd *crowd, const Line *lines, Slots slots, bool for_shadow) {
+    int32_t nearest[SLOTS];
+    // In a loop of their own, more of these long chains overlap.
+    FOR_SLOTS(slot, for_shadow ? 0 : slots) { nearest[slot] = nearest_waiting(crowd->at[slot]); }
     FOR_SLOTS(slot, slots) {
-        Link link = crowd->next[slot] = choose_child(crowd->at[slot], for_shadow);
+        Link link = crowd->next[slot] = choose_child(crowd->at[slot], for_shadow ? 0 : nearest[slot], for_shadow);
 #pragma unroll
-        for (int i = 0; i < NODE_LINES; i++) __builtin_prefetch((const Line *)link_target(lines, link) + i);
+        for (size_t i = 0; i < NODE_LINES; i++) __builtin_prefetch(link_place(lines, link) + i * LINE_BYTES);
     }
 }
 
@@ -108,7 +118,7 @@ STEP void trace_crowd(Query *const *queries, uint count, bool for_shadow) {
         walker_prepare(&crowd.outer[i]);
         walker_prepare(&crowd.inner[i]);
     }
-    Slots busy = 0, inside = 0;
+    Slots busy = 0, inside = 0; // Those with a ray, and those whose ray is in an instance.
     for (Query *const *end = queries + count; busy != 0 || queries < end;) {
         Slots ended = slots_at(&crowd, LINK_NOTHING, LINK_NOTHING) & busy;
         Slots nodes = slots_at(&crowd, LINK_NODE, LINK_NODE) & busy, leaves = slots_at(&crowd, 1, ROW_LANES) & busy;
@@ -126,9 +136,10 @@ STEP void trace_crowd(Query *const *queries, uint count, bool for_shadow) {
             started |= slot_if(slot, true);
         }
         Slots entered = crowd_enter(&crowd, lines, instances);
+        Slots crossed = crowd_meet_leaves(&crowd, lines, leaves | (instances & ~entered));
         busy |= started;
         busy &= ~crowd_meet_nodes(&crowd, lines, nodes | started | entered, for_shadow);
-        busy &= ~crowd_meet_leaves(&crowd, lines, leaves | (instances & ~entered), for_shadow);
+        busy &= ~crowd_take_candidates(&crowd, crossed, for_shadow);
         busy &= ~crowd_meet_shapes(&crowd, lines, shapes, for_shadow);
         crowd_choose(&crowd, lines, busy, for_shadow);
     }

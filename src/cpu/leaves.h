@@ -7,7 +7,6 @@
 typedef struct {
     alignas(LINE_BYTES) float t[ROW_LANES];
     float second[ROW_LANES], third[ROW_LANES]; // The weights of these corners.
-    float area[ROW_LANES];                     // As the ray sees it, with a sign.
     const uint32_t *tags;
     uint lanes; // A bit for each that has yet to be taken.
 } Crossings;
@@ -19,7 +18,7 @@ STEP void meet_triangles(const Walker *walker, const uint32_t *leaf, size_t coun
     for (int axis = 0; axis < 3; axis++) {
         const uint32_t *rows = leaf + count + 3 * count * walker->axes[axis];
 #pragma unroll
-        for (size_t i = 0; i < 3; i++) at[i][axis] = float_row_at(rows + i * count) - walker->turned_origin[axis];
+        for (size_t i = 0; i < 3; i++) at[i][axis] = walker->turned_origin[axis] - float_row_at(rows + i * count);
     }
 #pragma unroll
     for (int i = 0; i < 3; i++) {
@@ -34,20 +33,33 @@ STEP void meet_triangles(const Walker *walker, const uint32_t *leaf, size_t coun
     FloatRow t = (u * at[0][2] + v * at[1][2] + w * at[2][2]) * walker->shear[2], least = u < v ? u : v;
     least = least < w ? least : w;
     IntRow met = (least >= 0) & (t > distance_from(walker->t_min)) & (t <= distance_from(walker->t_max));
+    IntRow from_behind = ((IntRow)area ^ (int32_t)floatBitsToUint(walker->shear[2])) >= 0;
+    met &= (int_row_at(leaf) & from_behind & walker->culled) == 0;
     found->lanes = row_bits(met) & ((1u << count) - 1);
     *(FloatRow *)found->t = t;
     *(FloatRow *)found->second = v;
     *(FloatRow *)found->third = w;
-    *(FloatRow *)found->area = area;
     found->tags = leaf;
 }
 
 [[gnu::noinline]] static bool candidate_counts(const Walker *walker, const Crossings *found, uint lane) {
-    const Ray *ray = &walker->query->ray;
     uint tag = found->tags[lane];
-    bool from_behind = (found->area[lane] < 0) != (walker->shear[2] < 0);
-    return triangle_counts(tag, ray->culls && from_behind, walker->instance, tag_triangle(tag),
-                           vec2(found->second[lane], found->third[lane]), ray->seed);
+    return triangle_counts(tag, false, walker->instance, tag_triangle(tag),
+                           vec2(found->second[lane], found->third[lane]), walker->query->ray.seed);
+}
+
+// Most of an alpha test's time is the wait for its texels.
+STEP void fetch_coverage(const Crossings *found) {
+    uint lane = (uint)__builtin_ctz(found->lanes);
+    if (!has(found->tags[lane], MATERIAL_CUTOUT)) return;
+    uvec4 corners = world.triangles.at[tag_triangle(found->tags[lane])];
+    Material material = world.materials.at[world.geometries.at[corners.w].material];
+    if (!material_has_texture(material, SLOT_BASE_COLOR)) return;
+    Texture image = material_texture(material, SLOT_BASE_COLOR);
+    Paint paint = triangle_paint(corners, vec2(found->second[lane], found->third[lane]));
+    uvec4 texels = texture_footprint(image, paint.uvs).texels;
+    __builtin_prefetch(&image.texels.at[texels.x]);
+    __builtin_prefetch(&image.texels.at[texels.z]);
 }
 
 // A tie goes to the lower index, as on a GPU.
@@ -63,8 +75,7 @@ STEP bool take_candidate(Walker *walker, Crossings *found, bool for_shadow) {
     Query *query = walker->query;
     float t = found->t[lane];
     if (!for_shadow && is_behind(&query->hit, t, walker->instance, tag_triangle(tag))) return false;
-    if (has(tag, MATERIAL_CUTOUT | query->ray.culls * MATERIAL_CULLED) && !candidate_counts(walker, found, lane))
-        return false;
+    if (has(tag, MATERIAL_CUTOUT) && !candidate_counts(walker, found, lane)) return false;
     if (for_shadow) {
         query->shadow = has(tag, MATERIAL_CLEAR) ? SHADOW_GLAZED : SHADOW_BLOCKED;
         return query->shadow == SHADOW_BLOCKED;

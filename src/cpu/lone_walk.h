@@ -25,7 +25,7 @@ static void walk_shadow(Walker *walker, Link link);
 STEP void walk_alone(Walker *walker, Link link, bool for_shadow) {
     const Line *lines = traced_tree->lines;
     walker_prepare(walker);
-    for (; link != LINK_NOTHING; link = choose_child(walker, for_shadow)) {
+    for (; link != LINK_NOTHING; link = choose_child(walker, nearest_waiting(walker), for_shadow)) {
         Link kind = link_kind(link);
         if (kind == LINK_NODE && !walker_is_full(walker)) {
             meet_children(walker, link_target(lines, link), for_shadow);

@@ -20,12 +20,15 @@ KERNEL uint trace_shadow(Ray ray) {
     return query.shadow;
 }
 
+// A handful of rays are faster alone.
+STEP bool suits_a_crowd(uint count) { return count > 4 && link_kind(traced_tree->root) == LINK_NODE; }
+
 // These two read only each query's ray.
 
 [[gnu::noinline]] static void trace_all_closest(Query *const *queries, uint count) {
     if (world.settings.mode == MODE_STEPS) {
         for (uint i = 0; i < count; i++) queries[i]->hit = trace_counting(queries[i]->ray);
-    } else if (link_kind(traced_tree->root) == LINK_NODE) {
+    } else if (suits_a_crowd(count)) {
         trace_crowd(queries, count, false);
     } else {
         for (uint i = 0; i < count; i++) trace_one(queries[i], false);
@@ -33,6 +36,6 @@ KERNEL uint trace_shadow(Ray ray) {
 }
 
 [[gnu::noinline]] static void trace_all_shadows(Query *const *queries, uint count) {
-    if (link_kind(traced_tree->root) == LINK_NODE) return trace_crowd(queries, count, true);
+    if (suits_a_crowd(count)) return trace_crowd(queries, count, true);
     for (uint i = 0; i < count; i++) trace_one(queries[i], true);
 }

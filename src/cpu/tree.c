@@ -5,8 +5,16 @@
 #include "base/error.h"
 #include "pack/levels.h"
 
+// Leaves this wide gain from a cut only where it is clearly better.
 static const TreeShape SHAPE = {
-    ROW_LANES, ROW_LANES, .undivided = 8, .leaf_cost = 1, .triangle_cost = 0.05f, .least_overlap = 2e-5f};
+    .children = ROW_LANES,
+    .leaf_triangles = ROW_LANES,
+    .undivided = 6,
+    .leaf_cost = 0.8f,
+    .triangle_cost = 0.07f,
+    .cut_room = 0.25f,
+    .rules = {.extra_items = 4, .tree_overlap = 2e-4f, .run_overlap = 0.3f, .cut_bonus = 0.9f},
+};
 
 enum {
     TASK_ITEMS = 8192, // A subtree of more items is a task of its own.

@@ -38,7 +38,11 @@ typedef struct {
 } Line;
 
 static inline Link link_kind(Link link) { return link & LINK_KIND; }
-static inline const void *link_target(const Line *lines, Link link) { return &lines[link >> LINK_BITS]; }
+// Somewhere in the first line, and for a node at its start.
+static inline const char *link_place(const Line *lines, Link link) {
+    return (const char *)lines + (size_t)link * (LINE_BYTES >> LINK_BITS);
+}
+static inline const void *link_target(const Line *lines, Link link) { return link_place(lines, link & ~LINK_KIND); }
 static inline uint32_t tag_triangle(uint32_t tag) { return (tag - TAG_MARK) >> TAG_BITS; }
 
 typedef struct {

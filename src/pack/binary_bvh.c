@@ -1,7 +1,7 @@
 #include "pack/binary_bvh.h"
 
 enum {
-    MOST_EXTRA = 1 << 20,  // Cuts may add three references for each triangle, up to this many.
+    MOST_EXTRA = 1 << 20,  // Cuts add no more references than this.
     TASK_ITEMS = 2048,     // A longer run is a task of its own.
     MOST_FREE_LEVELS = 64, // Deeper than this, runs are halved by count, which bounds the depth.
 };
@@ -59,6 +59,16 @@ static void join_sides(const Build *build, const Built sides[static 2], uint32_t
     }
 }
 
+// No two nodes' second parts start at the same reference, which gives each a place with no word between threads. Where
+// nodes are far fewer than references, that would touch too much memory.
+static uint32_t node_place(BinaryTree *tree, Run second) {
+    if (tree->shape.undivided == 1) return (uint32_t)(second.at - tree->references);
+    uint32_t place;
+#pragma omp atomic capture
+    place = tree->node_count++;
+    return place;
+}
+
 static void build_run(const Build *build, Run run, int level, Built *built) {
     if (run.count <= build->tree->shape.undivided) {
         built->box = references_box(run.at, run.count);
@@ -68,7 +78,7 @@ static void build_run(const Build *build, Run run, int level, Built *built) {
         return;
     }
     Run parts[2];
-    if (level < MOST_FREE_LEVELS) run_divide(build->packed, build->scale, build->tree->shape.least_overlap, run, parts);
+    if (level < MOST_FREE_LEVELS) run_divide(build->packed, &build->tree->shape.rules, build->scale, run, parts);
     if (level >= MOST_FREE_LEVELS) run_halve(run, parts);
     Built sides[2];
     if (run.count > TASK_ITEMS) {
@@ -77,7 +87,7 @@ static void build_run(const Build *build, Run run, int level, Built *built) {
     } else {
         for (int side = 0; side < 2; side++) build_run(build, parts[side], level + 1, &sides[side]);
     }
-    join_sides(build, sides, (uint32_t)(parts[1].at - build->tree->references), built);
+    join_sides(build, sides, node_place(build->tree, parts[1]), built);
 }
 
 static void build_tree(const Packed *packed, Run run, TreeShape shape, BinaryTree *tree) {
@@ -94,7 +104,7 @@ static bool allocate_tree(BinaryTree *tree, uint32_t room, firn_error *error) {
 
 bool binary_tree_over_triangles(const Packed *packed, Range triangles, TreeShape shape, BinaryTree *tree,
                                 firn_error *error) {
-    uint32_t room = triangles.count + min(3 * triangles.count, (uint32_t)MOST_EXTRA);
+    uint32_t room = triangles.count + min((uint32_t)(shape.cut_room * (float)triangles.count), (uint32_t)MOST_EXTRA);
     if (!allocate_tree(tree, room, error)) return false;
 #pragma omp taskloop grainsize(16 * TASK_ITEMS)
     for (uint32_t i = 0; i < triangles.count; i++) {

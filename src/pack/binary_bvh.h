@@ -12,11 +12,11 @@ typedef struct {
     uint32_t leaf_triangles;        // At most.
     uint32_t undivided;             // A run of up to this many triangles is a leaf without a look.
     float leaf_cost, triangle_cost; // Where a wide node's costs 1.
-    float least_overlap;            // Triangles are cut where parts overlap by this share of the tree's area.
+    float cut_room;                 // Cuts may add this many references for each triangle.
+    SplitRules rules;
 } TreeShape;
 
-// An undivided run has the index of its first reference. A node has that of the first reference of its second part,
-// which is that of no other.
+// An undivided run has the index of its first reference, and a node its own.
 typedef struct {
     uint32_t index;
     uint32_t count; // Of references.
@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Reference *references;
     BinaryNode *nodes;
+    uint32_t node_count; // Unless the runs are divided to the end.
     Subtree root;
     TreeShape shape;
 } BinaryTree;

@@ -4,8 +4,15 @@
 #include "pack/steps.h"
 #include "pack/wide_bvh.h"
 
-static const TreeShape SHAPE = {WIDE_CHILDREN, LEAF_TRIANGLES, .undivided = 1, .triangle_cost = 0.6f,
-                                .least_overlap = 2e-5f};
+static const TreeShape SHAPE = {
+    .children = WIDE_CHILDREN,
+    .leaf_triangles = LEAF_TRIANGLES,
+    .undivided = 1,
+    .triangle_cost = 0.6f,
+    .cut_room = 3,
+    // A cut pays further down too, which its own cost does not show.
+    .rules = {.tree_overlap = 2e-5f, .run_overlap = 0.1f, .cut_bonus = 1.1f},
+};
 
 static bool check_depth(uint32_t depth, firn_error *error) {
     return depth <= BVH_MOST_DEPTH ||

@@ -8,11 +8,17 @@ enum {
     MOST_BINNED = 1 << 17, // A longer run is judged by an even sample of its references.
 };
 
-// Planes are tried where the parts' overlap has this share of the run's area, and along the axes that have this share
-// of the longest.
-static const float RUN_OVERLAP = 0.1f, AXIS_SHARE = 0.7f;
-// A cut pays further down too, which its own cost does not show.
-static const float CUT_BONUS = 1.1f;
+// Planes are tried along the axes that have this share of the longest.
+static const float AXIS_SHARE = 0.7f;
+
+// How parts are weighed.
+typedef struct {
+    float scale, extra_items;
+} Scales;
+
+static float part_cost(Scales scales, Box box, uint32_t count) {
+    return scaled_area(box, scales.scale) * ((float)count + scales.extra_items);
+}
 
 // Bins along all three axes.
 typedef struct {
@@ -50,7 +56,7 @@ static void bins_clear(Bin *bins, int count) {
 }
 
 // Takes the cheapest border between the bins, if it beats the split and leaves at most `room` references.
-static void sweep(Bin *bins, int axis, float scale, uint32_t room, Split *split) {
+static void sweep(Bin *bins, int axis, Scales scales, uint32_t room, Split *split) {
     Bin right[MOST_BINS], side = {.box = box_empty()};
     for (int i = split->ruler.count - 1; i > 0; i--)
         right[i] = side = (Bin){box_join(side.box, bins[i].box), 0, side.exits + bins[i].exits};
@@ -58,14 +64,13 @@ static void sweep(Bin *bins, int axis, float scale, uint32_t room, Split *split)
     for (int i = 0; i + 1 < split->ruler.count; i++) {
         side = (Bin){box_join(side.box, bins[i].box), side.entries + bins[i].entries, 0};
         uint32_t left_count = side.entries, right_count = right[i + 1].exits;
-        float cost = scaled_area(side.box, scale) * (float)left_count +
-                     scaled_area(right[i + 1].box, scale) * (float)right_count;
+        float cost = part_cost(scales, side.box, left_count) + part_cost(scales, right[i + 1].box, right_count);
         if (cost < split->cost && left_count > 0 && right_count > 0 && left_count + right_count <= room)
             *split = (Split){split->ruler, axis, i, cost, {side.box, right[i + 1].box}};
     }
 }
 
-static Split split_by_centers(Run run, uint32_t stride, float scale) {
+static Split split_by_centers(Run run, uint32_t stride, Scales scales) {
     Box centers = box_empty();
     for (uint32_t i = 0; i < run.count; i += stride) centers = box_with(centers, box_center(reference_box(run.at[i])));
     Split split = {ruler_over(centers, (int)min(4 + run.count / 8, (uint32_t)MOST_BINS)), .cost = INFINITY};
@@ -80,7 +85,7 @@ static Split split_by_centers(Run run, uint32_t stride, float scale) {
             *bin = (Bin){box_join(bin->box, box), bin->entries + 1, bin->exits + 1};
         }
     }
-    for (int axis = 0; axis < 3; axis++) sweep(bins[axis], axis, scale, run.count, &split);
+    for (int axis = 0; axis < 3; axis++) sweep(bins[axis], axis, scales, run.count, &split);
     return split;
 }
 
@@ -155,14 +160,14 @@ static void bin_pieces(const Packed *packed, Reference reference, const Ruler *r
     }
 }
 
-static Split split_by_plane(const Packed *packed, Run run, uint32_t stride, float scale, Box whole) {
+static Split split_by_plane(const Packed *packed, Run run, uint32_t stride, Scales scales, Box whole) {
     Split split = {ruler_over(whole, (int)min(4 + run.count / 8, (uint32_t)MOST_PLANE_BINS)), .cost = INFINITY};
     for (int axis = 0; axis < 3; axis++) {
         if (box_size(whole)[axis] < AXIS_SHARE * max3(box_size(whole)) || split.ruler.scale[axis] == 0) continue;
         Bin bins[MOST_BINS];
         bins_clear(bins, split.ruler.count);
         for (uint32_t i = 0; i < run.count; i += stride) bin_pieces(packed, run.at[i], &split.ruler, axis, bins);
-        sweep(bins, axis, scale, run.room / stride, &split);
+        sweep(bins, axis, scales, run.room / stride, &split);
     }
     return split;
 }
@@ -209,19 +214,20 @@ static void share_room(Run run, uint32_t left, Run parts[static 2]) {
 
 void run_halve(Run run, Run parts[static 2]) { share_room(run, run.count / 2, parts); }
 
-static bool overlaps_much(const Split *split, float scale, float least) {
+static bool overlaps_much(const Split *split, float scale, const SplitRules *rules) {
     Box both = {max(split->boxes[0].low, split->boxes[1].low), min(split->boxes[0].high, split->boxes[1].high)};
     float area = scaled_area(both, scale);
-    return all(lessThanEqual(both.low, both.high)) && area > least &&
-           area > RUN_OVERLAP * scaled_area(box_join(split->boxes[0], split->boxes[1]), scale);
+    return all(lessThanEqual(both.low, both.high)) && area > rules->tree_overlap &&
+           area > rules->run_overlap * scaled_area(box_join(split->boxes[0], split->boxes[1]), scale);
 }
 
-void run_divide(const Packed *packed, float scale, float least_overlap, Run run, Run parts[static 2]) {
+void run_divide(const Packed *packed, const SplitRules *rules, float scale, Run run, Run parts[static 2]) {
+    Scales scales = {scale, rules->extra_items};
     uint32_t stride = run.count / MOST_BINNED | 1, left = 0;
-    Split split = run.count > 2 ? split_by_centers(run, stride, scale) : (Split){.cost = INFINITY};
-    if (split.cost < INFINITY && run.room > run.count && overlaps_much(&split, scale, least_overlap)) {
-        Split plane = split_by_plane(packed, run, stride, scale, box_join(split.boxes[0], split.boxes[1]));
-        if (plane.cost < CUT_BONUS * split.cost) left = part_by_plane(packed, &run, &plane);
+    Split split = run.count > 2 ? split_by_centers(run, stride, scales) : (Split){.cost = INFINITY};
+    if (split.cost < INFINITY && run.room > run.count && overlaps_much(&split, scale, rules)) {
+        Split plane = split_by_plane(packed, run, stride, scales, box_join(split.boxes[0], split.boxes[1]));
+        if (plane.cost < rules->cut_bonus * split.cost) left = part_by_plane(packed, &run, &plane);
     }
     if ((left == 0 || left == run.count) && split.cost < INFINITY) left = part_by_centers(run, &split);
     share_room(run, left > 0 && left < run.count ? left : run.count / 2, parts);

@@ -42,9 +42,15 @@ static inline float scaled_area(Box box, float scale) {
     return dot(size, size.yzx);
 }
 
+typedef struct {
+    float extra_items; // A part costs as if it had so many more, which keeps small parts together.
+    // Planes are tried where the parts' overlap has these shares of the tree's area and of the run's.
+    float tree_overlap, run_overlap;
+    float cut_bonus; // A plane wins up to this many times the other split's cost.
+} SplitRules;
+
 // Divides a run of two or more, and shares its room between the parts. `scale` brings the whole tree's size to 1.
-// `packed` has the triangles, where the run has room to cut them, which is tried if the parts overlap by an area of
-// `least_overlap`.
-void run_divide(const Packed *packed, float scale, float least_overlap, Run run, Run parts[static 2]);
+// `packed` has the triangles, where the run has room to cut them.
+void run_divide(const Packed *packed, const SplitRules *rules, float scale, Run run, Run parts[static 2]);
 // The same, without a look at the boxes.
 void run_halve(Run run, Run parts[static 2]);
