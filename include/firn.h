@@ -363,7 +363,14 @@ typedef enum firn_mode {
 } firn_mode;
 
 typedef enum firn_filter { FIRN_FILTER_BLACKMAN_HARRIS, FIRN_FILTER_GAUSSIAN, FIRN_FILTER_BOX } firn_filter;
-typedef enum firn_tonemap { FIRN_TONEMAP_NEUTRAL, FIRN_TONEMAP_AGX, FIRN_TONEMAP_ACES, FIRN_TONEMAP_NONE } firn_tonemap;
+typedef enum firn_tonemap {
+    FIRN_TONEMAP_AUTO,
+    FIRN_TONEMAP_NEUTRAL,
+    FIRN_TONEMAP_MATTE,
+    FIRN_TONEMAP_AGX,
+    FIRN_TONEMAP_ACES,
+    FIRN_TONEMAP_NONE
+} firn_tonemap;
 typedef enum firn_shadow_filter { FIRN_SHADOWS_DENOISE, FIRN_SHADOWS_BLUR, FIRN_SHADOWS_UNFILTERED } firn_shadow_filter;
 typedef enum firn_visibility { FIRN_VISIBILITY_AUTO, FIRN_VISIBILITY_RAYS, FIRN_VISIBILITY_RASTER } firn_visibility;
 typedef enum firn_switch { FIRN_AUTO, FIRN_ON, FIRN_OFF } firn_switch;

@@ -5,21 +5,23 @@
 #include "kernel/algebra.h"
 
 // In the order of firn_tonemap.
-CONSTANT uint TONEMAP_NEUTRAL = 0u;
-CONSTANT uint TONEMAP_AGX = 1u;
-CONSTANT uint TONEMAP_ACES = 2u;
-CONSTANT uint TONEMAP_NONE = 3u;
+CONSTANT uint TONEMAP_NEUTRAL = 1u; // And any before it.
+CONSTANT uint TONEMAP_MATTE = 2u;
+CONSTANT uint TONEMAP_AGX = 3u;
+CONSTANT uint TONEMAP_ACES = 4u;
+CONSTANT uint TONEMAP_NONE = 5u;
 
 KERNEL vec3 rows_times(vec3 red, vec3 green, vec3 blue, vec3 c) {
     return vec3(dot(red, c), dot(green, c), dot(blue, c));
 }
 KERNEL vec3 raised(vec3 c, float power) { return exp(log(max(c, vec3(1e-10f))) * power); }
 
-// Khronos PBR Neutral.
-KERNEL vec3 tonemap_neutral(vec3 c) {
+// Khronos PBR Neutral. It takes off the white that a glossy surface adds to its colour. Taken off a matte one, that
+// would turn brown to orange and shade to black.
+KERNEL vec3 tonemap_neutral(vec3 c, bool glossy) {
     const float fresnel = 0.04f, knee = 0.8f - fresnel, desaturation = 0.15f;
     float least = -max3(-c);
-    c -= least < 2.0f * fresnel ? least - least * least / (4.0f * fresnel) : fresnel;
+    if (glossy) c -= least < 2.0f * fresnel ? least - least * least / (4.0f * fresnel) : fresnel;
     float peak = max3(c);
     if (peak <= knee) return c;
     float shown = 1.0f - square(1.0f - knee) / (peak + 1.0f - 2.0f * knee);
@@ -51,7 +53,7 @@ KERNEL vec3 tonemap_aces(vec3 c) {
 
 KERNEL vec3 tonemap(uint curve, vec3 c) {
     c = min(max(vec3(0.0f), c), vec3(1e9f)); // Drops NaN, and keeps the curves' squares finite.
-    if (curve == TONEMAP_NEUTRAL) return tonemap_neutral(c);
+    if (curve <= TONEMAP_MATTE) return tonemap_neutral(c, curve != TONEMAP_MATTE);
     if (curve == TONEMAP_AGX) return tonemap_agx(c);
     return curve == TONEMAP_ACES ? tonemap_aces(c) : c;
 }

@@ -4,8 +4,8 @@
 #include "render/exposure.h"
 #include "scene/clock.h"
 
-static_assert(FIRN_TONEMAP_AGX == TONEMAP_AGX && FIRN_TONEMAP_ACES == TONEMAP_ACES &&
-              FIRN_TONEMAP_NONE == TONEMAP_NONE);
+static_assert(FIRN_TONEMAP_MATTE == TONEMAP_MATTE && FIRN_TONEMAP_AGX == TONEMAP_AGX &&
+              FIRN_TONEMAP_ACES == TONEMAP_ACES && FIRN_TONEMAP_NONE == TONEMAP_NONE);
 
 // Rounds to the nearest sRGB code without a power for each pixel. Bins are narrower than any code, so the answer is
 // the code at the bin's start or the next.

@@ -76,7 +76,9 @@ float exposure_from_cells(const MeterCell cells[static METER_CELLS]) {
     stops = fminf(stops, fmaxf(fminf(0, -3 * typical), pale_grey - typical));
     // A dark surface that glows is not taken for one in strong light.
     stops = fmaxf(stops, fminf(0, -2 * highlights));
-    return exp2f(beyond_tolerance(stops));
+    // Light that ranges from sun to deep shade is not "about 1", and the shade needs all of its correction.
+    float range = isnan(lit) || stops < 0 ? 0 : lit - mean_between(light, 0.05f, 0.3f);
+    return exp2f(mix(beyond_tolerance(stops), stops, smooth_step(1, 2, range)));
 }
 
 float exposure_meter(const firn_image *image) {

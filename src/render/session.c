@@ -105,7 +105,8 @@ static bool present(firn_session *session, firn_error *error) {
         .finished = session->schedule.finished,
     };
     session->presented_seconds = system_seconds();
-    return screens_present(&session->screens, session->shot.stage, &session->settings, frame, error);
+    firn_settings shown = shot_display_settings(&session->shot, &session->settings);
+    return screens_present(&session->screens, session->shot.stage, &shown, frame, error);
 }
 
 bool firn_session_advance(firn_session *session, double seconds, firn_error *error) {

@@ -100,8 +100,8 @@ static const Setting SETTINGS[] = {
       CHOICE("auto", "on", "off")}, FIELD(denoise)},
     {{"exposure", "Display", "Brightens PNG, JPEG and WebP; +1 doubles", "auto|EV", "auto", REAL(1, -100, 100),
       WORDS("auto")}, FIELD(exposure)},
-    {{"tonemap", "Display", "How PNG, JPEG and WebP fit bright light; neutral is Khronos PBR Neutral",
-      CHOICE("neutral", "agx", "aces", "none")}, FIELD(tonemap)},
+    {{"tonemap", "Display", "How PNG, JPEG and WebP fit bright light. Neutral is Khronos PBR Neutral; matte is that with dark colours unchanged, and auto takes it for scenes of voxels alone",
+      CHOICE("auto", "neutral", "matte", "agx", "aces", "none")}, FIELD(tonemap)},
 
     {{"assets", "Loading", "A further folder that the input may read from; may be repeated", "DIR", "none",
       FIRN_SETTING_FOLDERS, .loading = true}, FIELD(load.assets)},

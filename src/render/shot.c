@@ -148,8 +148,17 @@ firn_stats shot_stats(const Shot *shot, uint32_t spp) {
     return stats;
 }
 
+firn_settings shot_display_settings(const Shot *shot, const firn_settings *settings) {
+    const firn_scene *scene = shot->scene;
+    bool voxels_alone = scene->volumes.count > 0 && scene->instances.count + scene->spheres.count == 0;
+    firn_settings shown = *settings;
+    if (shown.tonemap == FIRN_TONEMAP_AUTO) shown.tonemap = voxels_alone ? FIRN_TONEMAP_MATTE : FIRN_TONEMAP_NEUTRAL;
+    return shown;
+}
+
 firn_image *shot_image(const Shot *shot, const firn_settings *settings, uint32_t spp, firn_error *error) {
-    firn_image *image = image_create(settings, shot->view.width, shot->view.height, error);
+    firn_settings shown = shot_display_settings(shot, settings);
+    firn_image *image = image_create(&shown, shot->view.width, shot->view.height, error);
     if (!image || !shot->stage->calls->read(shot->stage, (vec4 *)image->rgba, (Guide *)image->guides, error) ||
         (image->aov & FIRN_AOV_ID && !(image->ids = ids_trace(shot->stage, shot->packed, error)))) {
         firn_image_free(image);

@@ -166,6 +166,17 @@ TEST(invisible_voxels_neither_show_nor_shade_nor_shine) {
     assert_flat(RENDER(scene, FLOOR_AREA "--eye 0,9,0"), grey(0.5), 1e-5);
 }
 
+TEST(a_dark_voxel_under_white_light_is_shown_in_its_own_colour) {
+    rigs_only("cpu");
+    firn_scene *scene = rigs_scene();
+    firn_volume *volume = blocks_create();
+    blocks_fill(volume, matte_block(xyz(0.1329, 0.0513, 0.0144)), ivec3(-1), ivec3(0)); // 664020 in sRGB.
+    blocks_place(scene, volume, firn_transform_identity());
+    uint8_t rgba[4];
+    firn_image_display(RENDER(scene, "--size 1x1 --eye 0,0,9 --target 0,0,0 --ortho 1 --env 1,1,1 --exposure 0"), rgba);
+    assert_memory_equal(rgba, ((uint8_t[]){0x66, 0x40, 0x20, 0xff}), sizeof rgba);
+}
+
 // The words that are skipped are never written or uploaded. Nodes then lie on both sides of a page's end.
 TEST(a_volume_is_drawn_from_several_pages) {
     rigs_only("@(cpu|bvh-wavefront)");
@@ -183,7 +194,8 @@ TEST(a_volume_is_drawn_from_several_pages) {
     assert_alike(show_ruin(scene, grey(0)), show_ruin(ruin_scene(false, firn_transform_identity()), grey(0)), 1, 1e-6);
 }
 
-SUITE(VOXEL_TESTS, RIG_TEST(a_volume_is_drawn_from_several_pages), RIG_TEST(a_volume_looks_as_its_cubes_do),
+SUITE(VOXEL_TESTS, RIG_TEST(a_dark_voxel_under_white_light_is_shown_in_its_own_colour),
+      RIG_TEST(a_volume_is_drawn_from_several_pages), RIG_TEST(a_volume_looks_as_its_cubes_do),
       RIG_TEST(every_rig_shows_glowing_and_clear_voxels_under_the_sky_as_the_cpu_does),
       RIG_TEST(a_turned_scaled_and_mirrored_volume_stands_among_meshes_and_spheres),
       RIG_TEST(a_build_twenty_million_blocks_out_is_as_sharp_as_at_the_origin),

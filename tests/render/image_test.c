@@ -70,8 +70,10 @@ TEST(tone_curves_follow_their_definitions) {
     assert_near(shown_grey("none", "1", 0.1f), srgb(0.2), 0.5);
     assert_near(shown_grey("neutral", "0", 0.5f), srgb(0.46), 0.5);
     assert_near(shown_grey("neutral", "0", 1.04f), srgb(1 - 0.24 * 0.24 / 0.48), 0.5);
+    assert_near(shown_grey("matte", "0", 0.02f), srgb(0.02), 0.5);
+    assert_near(shown_grey("matte", "0", 1), srgb(1 - 0.24 * 0.24 / 0.48), 0.5);
     assert_near(shown_grey("agx", "0", 0.18f), 127.5, 2);
-    static const char *const CURVES[] = {"neutral", "agx", "aces", "none"};
+    static const char *const CURVES[] = {"neutral", "matte", "agx", "aces", "none"};
     for (size_t i = 0; i < COUNT_OF(CURVES); i++) {
         assert_int_equal(shown_grey(CURVES[i], "0", -1), 0);
         assert_int_equal(shown_grey(CURVES[i], "0", NAN), 0);
@@ -112,6 +114,14 @@ TEST(exposure_meters_the_light_and_not_the_paint) {
         assert_near(metered(0, light, 0.8f) * light, 0.85, 0.3);
     }
     assert_near(metered(0, 500, 0.1f) * 500, 0.85, 0.3);
+}
+
+TEST(a_dark_landscape_in_weak_sun_and_deep_shade_is_brightened) {
+    firn_image *image = picture(SETTINGS(), 0.5f * 0.1f, 0.1f);
+    assert_true(exposure_meter(image) < 1.1f);
+    paint(image, SIDE * 2 / 3, 0.08f * 0.1f, 0.1f);
+    assert_near(exposure_meter(image) * 0.5f, 0.85, 0.15);
+    firn_image_free(image);
 }
 
 TEST(bright_windows_do_not_darken_a_room) {
@@ -160,6 +170,7 @@ int main(void) {
         cmocka_unit_test(tone_curves_follow_their_definitions),
         cmocka_unit_test(png_alpha_is_straight_and_data_is_not_exposed),
         cmocka_unit_test(exposure_meters_the_light_and_not_the_paint),
+        cmocka_unit_test(a_dark_landscape_in_weak_sun_and_deep_shade_is_brightened),
         cmocka_unit_test(bright_windows_do_not_darken_a_room),
         cmocka_unit_test(denoising_serves_display_formats_and_leaves_linear_ones_raw),
         cmocka_unit_test(a_linear_output_needs_no_guides),

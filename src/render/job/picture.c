@@ -132,7 +132,8 @@ firn_image *picture_sample(Shot *shot, const firn_settings *settings, const firn
     Picture picture = {.shot = shot, .given = settings, .settings = *settings, .goal = goal};
     picture.settings.progress = on_progress;
     picture.settings.progress_user = &picture;
-    picture.image = image_create(settings, shot->view.width, shot->view.height, error);
+    firn_settings shown = shot_display_settings(shot, settings);
+    picture.image = image_create(&shown, shot->view.width, shot->view.height, error);
     bool ok = picture.image && sample_bands(&picture, options, error);
     schedule_free(&picture.schedule);
     checkpoint_free(&picture.checkpoint);

@@ -34,9 +34,10 @@ bool shard_mark(firn_image *image, const Shot *shot, const firn_settings *settin
     if (!identity_of(shot, settings, &identity, error)) return false;
     json_t *note = json_pack("{si si si ss}", "version", VERSION, "shard", options->shard, "shards", options->shards,
                              "identity", identity.text);
+    firn_settings shown = shot_display_settings(shot, settings);
     char value[128];
     for (size_t i = 0; i < COUNT_OF(PASSED_ON); i++)
-        if (firn_settings_get(settings, PASSED_ON[i], value, sizeof value))
+        if (firn_settings_get(&shown, PASSED_ON[i], value, sizeof value))
             json_object_set_new(note, PASSED_ON[i], json_string(value));
     image->shard = json_dumps(note, JSON_COMPACT);
     image->denoise = FIRN_OFF;
@@ -160,7 +161,7 @@ static firn_image *add_shards(const char *const *ordered, const Shard *first, fi
 static void replace_display(firn_settings *own, const firn_settings *given) {
     if (given->denoise != FIRN_AUTO || setting_is_named(given, "denoise")) own->denoise = given->denoise;
     if (!isnan(given->exposure) || setting_is_named(given, "exposure")) own->exposure = given->exposure;
-    if (given->tonemap != FIRN_TONEMAP_NEUTRAL || setting_is_named(given, "tonemap")) own->tonemap = given->tonemap;
+    if (given->tonemap != FIRN_TONEMAP_AUTO) own->tonemap = given->tonemap;
 }
 
 firn_image *firn_merge(const char *const *paths, size_t count, const firn_settings *settings, firn_error *error) {
