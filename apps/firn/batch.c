@@ -39,7 +39,6 @@ static bool start_child(Dealer *dealer, Child *child, firn_error *error) {
         prctl(PR_SET_PDEATHSIG, SIGINT);
         close(ends[0]);
         dup2(STDERR_FILENO, STDOUT_FILENO); // What a library prints must not get into the report.
-        if (dealer->batch.plan.workers > 1) setenv("OMP_WAIT_POLICY", "passive", false); // They share the cores.
         batch_work(&dealer->batch, ends[1]);
         exit(STATUS_DONE);
     }

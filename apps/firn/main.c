@@ -1,6 +1,7 @@
 // The firn command line. It sees the library through firn.h alone.
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "arguments.h"
@@ -45,6 +46,8 @@ int main(int count, const char **words) {
         return STATUS_USAGE;
     }
     signal(SIGXFSZ, SIG_IGN); // A file past its size limit is then a write error, and leaves nothing behind.
+    // Idle threads would spin for 0.2 s, on cores that the denoiser or another worker wants.
+    if (!getenv("OMP_WAIT_POLICY")) setenv("KMP_BLOCKTIME", "1", false);
     firn_error error = {};
     Status status = run(words + 1, (size_t)count - 1, &error);
     if (status == STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout))) {

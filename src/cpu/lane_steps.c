@@ -1,28 +1,39 @@
+// For a variable that a step sets before it reads it.
+#ifdef LANE_WIDTH
+#define PER_LANE static
+#else
+#define PER_LANE PER_THREAD
+#endif
+
 #include "cpu/lane_steps.h"
 
 #include "kernel/path.h"
 
 #ifdef LANE_WIDTH
-void run_lanes(void step(Lane *), Lane *const *lanes, uint count); // tools/widen supplies it.
+void run_lanes(void step(void *), void *const *lanes, uint count); // tools/widen supplies it.
 #else
 #define LANE_WIDTH 1u
-static void run_lanes(void step(Lane *), Lane *const *lanes, uint) { step(lanes[0]); }
+static void run_lanes(void step(void *), void *const *lanes, uint) { step(lanes[0]); }
 #endif
 
-static void run_all(void step(Lane *), const World *scene, Lane *const *lanes, uint count) {
-    world = *scene;
-    for (uint i = 0; i < count; i += LANE_WIDTH) run_lanes(step, &lanes[i], min(count - i, LANE_WIDTH));
-}
+// Defines a LaneStep by what it does in one lane. That works on copies of the lane's members, which stay in registers.
+#define LANE_STEP(name, Type)                                                                                          \
+    static void name##_in(Type *restrict lane);                                                                        \
+    static void name##_lane(void *lane) { name##_in(lane); }                                                           \
+    static void name(const World *scene, void *const *lanes, uint count) {                                             \
+        world = *scene;                                                                                                \
+        for (uint i = 0; i < count; i += LANE_WIDTH) run_lanes(name##_lane, &lanes[i], min(count - i, LANE_WIDTH));    \
+    }                                                                                                                  \
+    static void name##_in(Type *restrict lane)
 
-static void start_lane(Lane *restrict lane) {
+LANE_STEP(start, Lane) {
     Sampler source = sampler_for(lane->pixel, lane->sample_number);
     lane->path = path_start(lane->pixel, source);
     lane->source = source;
     lane->tally = tally_none();
 }
 
-// It works on copies, which stay in registers.
-static void shade_lane(Lane *restrict lane) {
+LANE_STEP(shade, Lane) {
     Path path[1] = {lane->path};
     Tally tally[1] = {tally_none()};
     bool guides = has(path->flags, PATH_NEEDS_GUIDE);
@@ -32,7 +43,44 @@ static void shade_lane(Lane *restrict lane) {
     if (guides) lane->tally.guide = guide_add(lane->tally.guide, tally->guide);
 }
 
-static void start(const World *scene, Lane *const *lanes, uint count) { run_all(start_lane, scene, lanes, count); }
-static void shade(const World *scene, Lane *const *lanes, uint count) { run_all(shade_lane, scene, lanes, count); }
+// Each turn of a walk costs about a step in loading and storing, and lanes that have stopped wait for its end.
+enum { STEPS_A_TURN = 6 };
 
-const LaneSteps LANE_STEPS = {start, shade};
+static Ray local_ray(const VoxelLane *lane) {
+    return ray_into(world.instances.at[LONE_INSTANCE].to_object, lane->query->ray);
+}
+
+LANE_STEP(begin_walk, VoxelLane) {
+    VoxelWalk walk[1] = {};
+    bool going = voxel_begin(walk, volume_of(LONE_INSTANCE).voxels, voxel_ray(local_ray(lane)));
+    lane->walk = walk[0];
+    lane->going = going;
+}
+
+LANE_STEP(take_steps, VoxelLane) {
+    VoxelWalk walk[1] = {lane->walk};
+    VoxelVolume volume = volume_of(LONE_INSTANCE).voxels;
+    voxel_ancestors = lane->ancestors;
+    bool going = true;
+    for (uint i = 0; i < STEPS_A_TURN && going; i++) going = voxel_step(walk, volume);
+    lane->walk = walk[0];
+    lane->going = going;
+}
+
+LANE_STEP(resume_walk, VoxelLane) {
+    VoxelWalk walk[1] = {lane->walk};
+    voxel_ancestors = lane->ancestors;
+    bool going = voxel_resume(walk, volume_of(LONE_INSTANCE).voxels);
+    lane->walk = walk[0];
+    lane->going = going;
+}
+
+LANE_STEP(end_walk, VoxelLane) {
+    VoxelWalk walk[1] = {lane->walk};
+    Hit hit = volume_hit(LONE_INSTANCE, local_ray(lane), voxel_result(walk));
+    uint shadow = shape_shadow(hit);
+    lane->query->hit = hit;
+    lane->query->shadow = shadow;
+}
+
+const LaneSteps LANE_STEPS = {start, shade, begin_walk, take_steps, resume_walk, end_walk};

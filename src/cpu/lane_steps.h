@@ -16,11 +16,20 @@ typedef struct {
     uvec2 pixel;
 } Lane;
 
-typedef void LaneStep(const World *scene, Lane *const *lanes, uint count);
+// A ray on its way through a scene of one volume.
+typedef struct {
+    VoxelWalk walk;
+    Query *query;
+    uint *ancestors; // Room for kernel/voxel_steps.h's.
+    uint going;      // What the last step returned.
+} VoxelLane;
+
+typedef void LaneStep(const World *scene, void *const *lanes, uint count);
 
 typedef struct {
-    LaneStep *start; // From `pixel` and `sample_number`.
-    LaneStep *shade; // Takes in the query's hit.
+    LaneStep *start;                                               // From `pixel` and `sample_number`.
+    LaneStep *shade;                                               // Takes in the query's hit.
+    LaneStep *voxel_begin, *voxel_walk, *voxel_resume, *voxel_end; // Over VoxelLanes, as voxel_trace has them.
 } LaneSteps;
 
 extern const LaneSteps LANE_STEPS_PLAIN, LANE_STEPS_AVX2, LANE_STEPS_AVX512;

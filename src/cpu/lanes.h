@@ -2,23 +2,10 @@
 // lane. What a lane finds does not depend on the others.
 #pragma once
 
-#include "cpu/lane_steps.h"
 #include "cpu/tracer.h"
+#include "cpu/voxel_lanes.h"
 #include "cpu/workers.h"
 #include "kernel/loop.h"
-
-enum { WAVE_TILES = 8, WAVE_LANES = WAVE_TILES * TILE_PIXELS };
-
-typedef struct {
-    Lane *at[WAVE_LANES];
-    uint count;
-} LaneList;
-
-// Has no branch, which could not be foreseen.
-static inline void lanes_add_if(LaneList *list, Lane *lane, bool wanted) {
-    list->at[list->count] = lane;
-    list->count += wanted;
-}
 
 // What shading will do at a hit.
 enum { WORK_TEXTURES = 1, WORK_EMISSION = 2, WORK_GLASS = 4, WORK_SHAPE = 8, WORK_SKY, WORK_KINDS };
@@ -38,25 +25,35 @@ static inline uint8_t work_at(const Hit *hit) {
 }
 
 // Lanes that run together all pay for what any of them does, so those with the same work are put side by side.
-static inline void lanes_sort(const LaneList *lanes, Lane **sorted) {
+static inline void lanes_sort(const LaneList *lanes, void **sorted) {
     uint8_t works[WAVE_LANES];
     uint places[WORK_KINDS + 1] = {};
-    for (uint i = 0; i < lanes->count; i++) works[i] = work_at(&lanes->at[i]->query.hit);
+    for (uint i = 0; i < lanes->count; i++) works[i] = work_at(&((const Lane *)lanes->at[i])->query.hit);
     for (uint i = 0; i < lanes->count; i++) places[works[i] + 1]++;
     for (uint work = 1; work < WORK_KINDS; work++) places[work] += places[work - 1];
     for (uint i = 0; i < lanes->count; i++) sorted[places[works[i]]++] = lanes->at[i];
 }
 
-// Takes the lanes a step further, and keeps those that live on. Returns the number of rays traced.
-static inline uint lanes_step(LaneList *living) {
+static inline void trace_queries(const CpuJob *job, Query *const *queries, uint count, bool for_shadows) {
+    if (!job->packed->features[FEATURE_BVH]) return trace_lone_volume(queries, count);
+    (for_shadows ? trace_all_shadows : trace_all_closest)(queries, count);
+}
+
+static inline void lanes_trace(const CpuJob *job, const LaneList *lanes, bool for_shadows) {
     Query *queries[WAVE_LANES];
-    uint count = living->count;
-    for (uint i = 0; i < count; i++) {
-        queries[i] = &living->at[i]->query;
-        queries[i]->ray = living->at[i]->path.ray;
+    for (uint i = 0; i < lanes->count; i++) {
+        Lane *lane = lanes->at[i];
+        lane->query.ray = for_shadows ? lane->shadow.ray : lane->path.ray;
+        queries[i] = &lane->query;
     }
-    trace_all_closest(queries, count);
-    Lane *sorted[WAVE_LANES];
+    trace_queries(job, queries, lanes->count, for_shadows);
+}
+
+// Takes the lanes a step further, and keeps those that live on. Returns the number of rays traced.
+static inline uint lanes_step(const CpuJob *job, LaneList *living) {
+    uint count = living->count;
+    void *sorted[WAVE_LANES];
+    lanes_trace(job, living, false);
     lanes_sort(living, sorted);
     LANE_STEPS.shade(&world, sorted, count);
 
@@ -64,15 +61,18 @@ static inline uint lanes_step(LaneList *living) {
     living->count = lit.count = reached.count = 0;
     for (uint i = 0; i < count; i++) {
         Lane *lane = sorted[i];
-        lane->query.ray = lane->shadow.ray;
-        queries[lit.count] = &lane->query;
         lanes_add_if(&lit, lane, max3(lane->shadow.radiance) > 0);
         lanes_add_if(living, lane, lane->path.alive);
     }
-    trace_all_shadows(queries, lit.count);
-    for (uint i = 0; i < lit.count; i++) lanes_add_if(&reached, lit.at[i], lit.at[i]->query.shadow != SHADOW_BLOCKED);
-    for (Lane **lane = reached.at; lane < reached.at + reached.count; lane++)
-        shadow_arrive((*lane)->shadow, (*lane)->query.shadow, &(*lane)->tally);
+    lanes_trace(job, &lit, true);
+    for (uint i = 0; i < lit.count; i++) {
+        Lane *lane = lit.at[i];
+        lanes_add_if(&reached, lane, lane->query.shadow != SHADOW_BLOCKED);
+    }
+    for (uint i = 0; i < reached.count; i++) {
+        Lane *lane = reached.at[i];
+        shadow_arrive(lane->shadow, lane->query.shadow, &lane->tally);
+    }
     return count + lit.count;
 }
 
@@ -92,7 +92,7 @@ static inline uint lanes_run_wave(const CpuJob *job, Batch batch, Range layers, 
     }
     uint count = living.count, rays = 0;
     LANE_STEPS.start(&world, living.at, count);
-    while (living.count > 0) rays += lanes_step(&living);
+    while (living.count > 0) rays += lanes_step(job, &living);
     for (uint i = 0; i < count; i++) film_add(job->sums, job->guides, lanes[i].pixel, lanes[i].tally);
     return rays;
 }

@@ -79,16 +79,15 @@ static void show_pixels(const CpuJob *job, Display display, MeterCell *cells, ui
 }
 
 static void trace_rays(const CpuJob *job, const Ray *rays, Hit *hits, uint32_t count) {
-    enum { RUN = 1024 };
 #pragma omp parallel
     {
         join_job(job);
 #pragma omp for schedule(dynamic)
-        for (uint32_t first = 0; first < count; first += RUN) {
-            Query queries[RUN], *list[RUN];
-            uint32_t run = min(count - first, (uint32_t)RUN);
+        for (uint32_t first = 0; first < count; first += WAVE_LANES) {
+            Query queries[WAVE_LANES], *list[WAVE_LANES];
+            uint32_t run = min(count - first, (uint32_t)WAVE_LANES);
             for (uint32_t i = 0; i < run; i++) (list[i] = &queries[i])->ray = rays[first + i];
-            trace_all_closest(list, run);
+            trace_queries(job, list, run, false);
             for (uint32_t i = 0; i < run; i++) hits[first + i] = queries[i].hit;
         }
     }

@@ -10,7 +10,11 @@
 #include "kernel/world.h"
 
 // The ids of the nodes around a walk's own, from level 2 up.
+#ifdef PER_LANE
+PER_LANE uint *voxel_ancestors; // cpu/lane_steps.c walks many rays in one thread, each with its own.
+#else
 PER_THREAD uint voxel_ancestors[VOXEL_MOST_LEVELS - 1];
+#endif
 
 CONSTANT float VOXEL_FARTHEST_ORIGIN = 536870912.0f; // 2^29: cells along a ray from farther out could overflow.
 CONSTANT float VOXEL_LEAST_DIRECTION = 1e-29f;       // Stands for zero: times to all planes stay finite and ordered.

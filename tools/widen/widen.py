@@ -3,9 +3,10 @@
 usage: widen.py OPT WIDTH INPUT OUTPUT
 
 The input is clang's unoptimised IR, as text. Each call `run_lanes(step, lanes, count)` in it, with at most WIDTH lanes,
-becomes a call to a copy of `void step(Lane *)` that holds each value in a vector. Its results have the same bits.
+becomes a call to a copy of `void step(void *lane)` that holds each value in a vector. Its results have the same bits.
 
-A step may write only to its own lane, and may not index a local array at run time.
+A step may write only where no other lane does, and may not index a local array at run time. A static pointer becomes
+each lane's own for the length of a step.
 """
 
 import re
@@ -54,6 +55,14 @@ def copy_in_pieces(call: re.Match[str]) -> str:
     return "\n".join(lines)
 
 
+def with_local_statics(module: str) -> str:
+    """Every function is a whole step by now."""
+    for name in re.findall(r"^@(\w+) = internal global ptr", module, re.M):
+        module = re.sub(r"^define .*{\n", rf"\g<0>%{name} = alloca ptr\n", module, flags=re.M)
+        module = module.replace(f"ptr @{name},", f"ptr %{name},")
+    return module
+
+
 def wide_step(parameter: str, body: str, width: int) -> Writer:
     out = Writer(width)
     places = Operand(out.wide("i32"), f"<{', '.join(f'i32 {i}' for i in range(width))}>")
@@ -83,7 +92,7 @@ def main() -> None:
     opt, width, source, target = sys.argv[1:]
     sys.setrecursionlimit(100_000)
     module = optimized(opt, INLINE, Path(source).read_text())
-    module = optimized(opt, SCALARIZE, COPY.sub(copy_in_pieces, module))
+    module = optimized(opt, SCALARIZE, with_local_statics(COPY.sub(copy_in_pieces, module)))
     try:
         Path(target).write_text(widened(module, int(width)))
     except UnsupportedError as error:
