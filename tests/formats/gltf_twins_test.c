@@ -118,6 +118,26 @@ TEST(both_meshopt_extensions_decode_and_filter_and_refuse_what_cannot_be) {
     }
 }
 
+// Found by fuzzing: the count alone took 16 GB. Equal vertices are the best case of the codec.
+TEST(meshopt_data_may_claim_what_it_can_hold_and_no_more) {
+    enum { COUNT = 3 << 16 };
+    static const float ZEROS[COUNT][3];
+    static uint8_t encoded[1 << 16];
+    size_t size = meshopt_encodeVertexBufferLevel(encoded, sizeof encoded, ZEROS, COUNT, sizeof *ZEROS, 3, 1);
+    assert_uint_in_range(size, 1, sizeof ZEROS / 1000);
+    const size_t counts[] = {COUNT, 1 << 30};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        Model model = model_quad();
+        size_t offset = model.binary.count;
+        model_add_view(&model, encoded, size);
+        model_set(&model, "bufferViews/0/extensions/KHR_meshopt_compression",
+                  "{'buffer': 0, 'byteOffset': %zu, 'byteLength': %zu, 'byteStride': 12, 'count': %zu}", offset, size,
+                  counts[i]);
+        if (i == 0) firn_scene_free(model_load(&model));
+        if (i == 1) assert_load_refused(model_save(&model, "claims.glb"), "cannot hold");
+    }
+}
+
 TEST(damaged_draco_data_is_refused) {
     Model model = model_quad();
     model_set(&model, PRIMITIVE "extensions/KHR_draco_mesh_compression", "{'bufferView': 0, 'attributes': {}}");
@@ -178,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_compressed_corpus_file_matches_its_plain_twin_at_rest_and_in_motion),
         cmocka_unit_test(both_meshopt_extensions_decode_and_filter_and_refuse_what_cannot_be),
+        cmocka_unit_test(meshopt_data_may_claim_what_it_can_hold_and_no_more),
         cmocka_unit_test(damaged_draco_data_is_refused),
         cmocka_unit_test(a_picture_saved_as_webp_reads_back_with_exact_alpha),
         cmocka_unit_test(a_scene_and_a_variant_are_chosen_by_name_or_index),

@@ -15,6 +15,7 @@ static typeof(meshopt_decodeFilterOct) *const FILTERS[] = {nullptr, meshopt_deco
                                                            meshopt_decodeFilterExp, meshopt_decodeFilterColor};
 
 enum { WIDEST_VERTEX = 256 };
+enum { MOST_RATIO = 1024 }; // One byte of each of a block's 256 vertices takes at least two bits.
 
 // The library takes these for granted.
 static bool is_decodable(Mode mode, Filter filter, size_t count, size_t stride) {
@@ -36,6 +37,9 @@ bool gltf_decode_meshopt(Gltf *gltf, const json_t *extension, Bytes encoded, Byt
         return document_fail(document, extension, nullptr,
                              "%zu elements of %zu bytes do not suit mode %s and filter %s", count, stride,
                              MODE_NAMES[mode], FILTER_NAMES[filter]);
+    if (count > MOST_RATIO * encoded.size / stride)
+        return document_fail(document, extension, "count", "%zu compressed bytes cannot hold %zu elements of %zu",
+                             encoded.size, count, stride);
 
     uint8_t *data = pool_allocate(&gltf->pool, count, stride, &document->cause);
     if (!data) return document_blame(document, extension, nullptr);
