@@ -15,6 +15,7 @@ typedef struct {
     alignas(LINE_BYTES) Link next[SLOTS];
     Walker *at[SLOTS];
     Walker outer[SLOTS], inner[SLOTS]; // In the top level, and in an instance.
+    Slots inside;                      // Those whose ray is in an instance.
     // What this round's leaves gave, side by side to stay in the cache, and to which slots.
     Crossings found[SLOTS];
     uint8_t finders[SLOTS];
@@ -108,39 +109,42 @@ STEP void crowd_choose(Crowd *crowd, const Line *lines, Slots slots, bool for_sh
     }
 }
 
-// The tree's root is a node.
+// Takes a step with each of the slots. Returns those whose rays still walk.
+STEP Slots crowd_step(Crowd *crowd, const Line *lines, Slots busy, bool for_shadow) {
+    Slots nodes = slots_at(crowd, LINK_NODE, LINK_NODE) & busy, leaves = slots_at(crowd, 1, ROW_LANES) & busy;
+    Slots instances = slots_at(crowd, LINK_INSTANCE, LINK_INSTANCE) & busy;
+    Slots shapes = slots_at(crowd, LINK_SHAPE, LINK_SHAPE) & busy;
+    Slots entered = crowd_enter(crowd, lines, instances);
+    Slots crossed = crowd_meet_leaves(crowd, lines, leaves | (instances & ~entered));
+    busy &= ~crowd_meet_nodes(crowd, lines, nodes | entered, for_shadow);
+    busy &= ~crowd_take_candidates(crowd, crossed, for_shadow);
+    busy &= ~crowd_meet_shapes(crowd, lines, shapes, for_shadow);
+    crowd_choose(crowd, lines, busy, for_shadow);
+
+    Slots ended = slots_at(crowd, LINK_NOTHING, LINK_NOTHING) & busy, inside = crowd->inside | instances;
+    FOR_SLOTS(slot, ended & inside) { walker_resume(crowd->at[slot] = &crowd->outer[slot]); }
+    crowd->inside = inside & busy & ~ended;
+    return busy & (inside | ~ended);
+}
+
 STEP void trace_crowd(Query *const *queries, uint count, bool for_shadow) {
     const Line *lines = traced_tree->lines;
     Link root = traced_tree->root;
     Crowd crowd;
+    crowd.inside = 0;
     for (uint i = 0; i < SLOTS; i++) crowd.next[i] = LINK_NOTHING;
     for (uint i = 0; !for_shadow && i < min(count, (uint)SLOTS); i++) {
         walker_prepare(&crowd.outer[i]);
         walker_prepare(&crowd.inner[i]);
     }
-    Slots busy = 0, inside = 0; // Those with a ray, and those whose ray is in an instance.
+    Slots busy = 0;
     for (Query *const *end = queries + count; busy != 0 || queries < end;) {
-        Slots ended = slots_at(&crowd, LINK_NOTHING, LINK_NOTHING) & busy;
-        Slots nodes = slots_at(&crowd, LINK_NODE, LINK_NODE) & busy, leaves = slots_at(&crowd, 1, ROW_LANES) & busy;
-        Slots instances = slots_at(&crowd, LINK_INSTANCE, LINK_INSTANCE) & busy;
-        Slots shapes = slots_at(&crowd, LINK_SHAPE, LINK_SHAPE) & busy;
-        FOR_SLOTS(slot, ended & inside) { walker_resume(crowd.at[slot] = &crowd.outer[slot]); }
-        busy &= ~ended | inside;
-        inside = (inside & ~ended & busy) | instances;
-
-        Slots started = 0;
         FOR_SLOTS(slot, ~busy) {
             if (queries == end) break;
             walker_start(crowd.at[slot] = &crowd.outer[slot], *queries++);
             crowd.next[slot] = root;
-            started |= slot_if(slot, true);
+            busy |= slot_if(slot, true);
         }
-        Slots entered = crowd_enter(&crowd, lines, instances);
-        Slots crossed = crowd_meet_leaves(&crowd, lines, leaves | (instances & ~entered));
-        busy |= started;
-        busy &= ~crowd_meet_nodes(&crowd, lines, nodes | started | entered, for_shadow);
-        busy &= ~crowd_take_candidates(&crowd, crossed, for_shadow);
-        busy &= ~crowd_meet_shapes(&crowd, lines, shapes, for_shadow);
-        crowd_choose(&crowd, lines, busy, for_shadow);
+        busy = crowd_step(&crowd, lines, busy, for_shadow);
     }
 }

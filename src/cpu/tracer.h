@@ -20,8 +20,8 @@ KERNEL uint trace_shadow(Ray ray) {
     return query.shadow;
 }
 
-// A handful of rays are faster alone.
-STEP bool suits_a_crowd(uint count) { return count > 4 && link_kind(traced_tree->root) == LINK_NODE; }
+// A handful of rays are faster alone, and so are those through one volume.
+STEP bool suits_a_crowd(uint count) { return count > 4 && link_kind(traced_tree->root) != LINK_SHAPE; }
 
 // These two read only each query's ray.
 
