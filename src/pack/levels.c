@@ -2,25 +2,30 @@
 
 #include "base/error.h"
 
-// An instance's box is made from the boxes this many levels down its mesh's tree, which fit a turned mesh better than
-// the root's does.
-enum { OUTLINE_LEVELS = 4 };
+// An instance's box is made from the boxes some levels down its mesh's tree, which fit a turned mesh better than the
+// root's does. Twice the instances get a level less.
+enum { LEAST_OUTLINE_LEVELS = 4, MOST_OUTLINE_LEVELS = 12, LEVELS_OF_ONE = 21 };
 
 // Meshes are built side by side, in rounds of about this many triangles, which bounds the memory for binary trees.
 enum { ROUND_MESHES = 512, ROUND_TRIANGLES = 1 << 20 };
 
-static Box outline_moved(const BinaryTree *tree, Subtree part, Affine map, int levels) {
-    if (levels == 0 || subtree_is_undivided(tree, part)) return box_moved(subtree_box(tree, part), map);
-    return box_join(outline_moved(tree, tree->nodes[part.index].sides[0], map, levels - 1),
-                    outline_moved(tree, tree->nodes[part.index].sides[1], map, levels - 1));
+static Box outline_with(Box outline, const BinaryTree *tree, Subtree part, Affine map, int levels) {
+    Box moved = box_moved(subtree_box(tree, part), map);
+    bool inside = all(lessThanEqual(outline.low, moved.low) & lessThanEqual(moved.high, outline.high));
+    if (inside || levels == 0 || subtree_is_undivided(tree, part)) return box_join(outline, moved);
+    for (int side = 0; side < 2; side++)
+        outline = outline_with(outline, tree, tree->nodes[part.index].sides[side], map, levels - 1);
+    return outline;
 }
 
 static void outline_mesh(const Packed *packed, uint32_t mesh, const BinaryTree *tree, Outlines *outlines) {
     Range instances = packed->meshes.at[mesh].instances;
+    int levels = clamp(LEVELS_OF_ONE - findMSB((uint)packed->instances.count), (int)LEAST_OUTLINE_LEVELS,
+                       (int)MOST_OUTLINE_LEVELS);
     outlines->mesh_boxes[mesh] = subtree_box(tree, tree->root);
-#pragma omp taskloop grainsize(1024)
+#pragma omp taskloop grainsize(256)
     for (uint32_t i = instances.first; i < instances.first + instances.count; i++)
-        outlines->boxes[i] = outline_moved(tree, tree->root, packed->instances.at[i].to_world, OUTLINE_LEVELS);
+        outlines->boxes[i] = outline_with(box_empty(), tree, tree->root, packed->instances.at[i].to_world, levels);
 }
 
 static bool build_round(const Packed *packed, Range meshes, Outlines *outlines, const TreeWriter *writer,
