@@ -123,10 +123,12 @@ KERNEL uint face_texel(VoxelModels set, ModelFace face, vec3 point) {
     return set.texels.at[face.image.first_texel + texel_index(size, face_uv(face, point))];
 }
 
+KERNEL bool texel_shows(uint texel) { return texel >= 0x80000000u; }
+
 // `skipped` holds the flags of faces that do not count.
 KERNEL bool face_is_present(VoxelModels set, uint index, vec3 point, uint skipped) {
     ModelFace face = set.faces.at[index];
-    return !has(face.kind, skipped) && (!has(face.kind, FACE_CUT) || face_texel(set, face, point) >= 0x80000000u);
+    return !has(face.kind, skipped) && (!has(face.kind, FACE_CUT) || texel_shows(face_texel(set, face, point)));
 }
 
 STRUCT(ModelHit) {

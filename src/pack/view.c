@@ -91,9 +91,9 @@ void pack_view(Packed *packed, const firn_settings *settings, const View *view) 
         settings->clamp > 0 && mode_shows_light(settings->mode) ? (float)settings->clamp : FAR;
     packed->world.settings.fog = fog_from(packed, settings);
     packed->features[FEATURE_FOG] = packed->world.settings.fog.density > 0;
-    packed->world.settings.most_glare = settings->glare                   ? FAR
-                                        : is_night(settings->time_of_day) ? NIGHT_GLARE
-                                                                          : DAY_GLARE;
+    packed->world.settings.most_glare = settings->glare                                    ? FAR
+                                        : view->indoors || is_night(settings->time_of_day) ? NIGHT_GLARE
+                                                                                           : DAY_GLARE;
     packed->features[FEATURE_DATA_MODE] = !mode_shows_light(settings->mode);
 }
 

@@ -13,6 +13,7 @@
 static const double DEFAULT_SUN[2] = {65, 45}; // From the side of the fitted view, so that a cube's faces all differ.
 static const double SUN_RADIUS = 0.00465;      // Radians.
 static const double MOON_RADIUS = 0.02;        // Four times the real one, as it is remembered.
+static const char NETHER_AIR[] = "0.04,0.004,0.003"; // What shows where its chunks end.
 
 typedef struct {
     const firn_scene *scene;
@@ -148,6 +149,7 @@ bool lighting_choose(Lighting *lighting, const firn_scene *scene, const firn_set
     Subject subject = {scene, settings, view, lighting};
     if (settings->env && strcmp(settings->env, "sky") != 0)
         return light_by_name(&subject, settings->env, environment, error);
+    if (!settings->env && view->indoors) return take_map(lighting, NETHER_AIR, environment, error);
 
     if (!lighting->measured) {
         lighting->bounds = scene_bounds(scene);

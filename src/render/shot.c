@@ -153,6 +153,7 @@ firn_settings shot_display_settings(const Shot *shot, const firn_settings *setti
     bool voxels_alone = scene->volumes.count > 0 && scene->instances.count + scene->spheres.count == 0;
     firn_settings shown = *settings;
     if (shown.tonemap == FIRN_TONEMAP_AUTO) shown.tonemap = voxels_alone ? FIRN_TONEMAP_MATTE : FIRN_TONEMAP_NEUTRAL;
+    if (shot->view.indoors) shown.time_of_day = 0;
     return shown;
 }
 

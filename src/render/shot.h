@@ -39,6 +39,6 @@ double shot_compile_seconds(const Shot *shot);
 
 // The film as a picture that is not yet denoised.
 firn_image *shot_image(const Shot *shot, const firn_settings *settings, uint32_t spp, firn_error *error);
-// The settings, with the tone curve that suits the scene where they leave it open.
+// The settings, with the tone curve that suits the scene where they leave it open, and the hour to expose for.
 firn_settings shot_display_settings(const Shot *shot, const firn_settings *settings);
 firn_stats shot_stats(const Shot *shot, uint32_t spp);

@@ -39,6 +39,12 @@ bool site_is_roofed_from(const firn_scene *scene, const double eye[static 3]) {
     return false;
 }
 
+bool site_has_roof(const firn_scene *scene) {
+    for (size_t i = 0; i < scene->volumes.count; i++)
+        if (has_roof(&scene->volumes.at[i])) return true;
+    return false;
+}
+
 VoxelBox site_shown_cells(const VolumePlacement *placement, bool roofless) {
     VoxelBox cells = placement->cells;
     if (roofless && has_roof(placement)) cells.high[1] = placement->volume->store->site.roof - 1;

@@ -6,6 +6,7 @@
 // "spawn" or "player". False where it is another name, or no world in the scene has that viewpoint.
 bool site_camera(const firn_scene *scene, const char *name, firn_camera *camera);
 
+bool site_has_roof(const firn_scene *scene);
 // Whether the eye is over some world's roof.
 bool site_is_roofed_from(const firn_scene *scene, const double eye[static 3]);
 // The cells that are drawn, and those among them that a fitted view holds.

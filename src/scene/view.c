@@ -202,6 +202,7 @@ bool view_choose(const firn_scene *scene, const firn_settings *settings, View *v
         double eye[3];
         dvec3_store(eye, transform_column(&view->transform, 3));
         view->roofless = site_is_roofed_from(scene, eye);
+        view->indoors = !view->roofless && site_has_roof(scene);
     } else if (!fit_main_parts(scene, settings, view, error)) {
         return false;
     }

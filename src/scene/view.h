@@ -14,6 +14,7 @@ typedef struct {
     enum { VIEW_FITTED, VIEW_PLACED, VIEW_OF_FILE } source;
     double middle[3]; // What a fitted view is fitted around.
     bool roofless;    // It looks into worlds from above, with their roofs taken off.
+    bool indoors;     // It is under a world's roof, where it is always night.
 } View;
 
 [[nodiscard]] bool view_choose(const firn_scene *scene, const firn_settings *settings, View *view, firn_error *error);

@@ -27,6 +27,13 @@ static inline ivec3 child_low(ivec3 low, int level, int number) {
     return low + child_place(number) * cube_side(level - 1);
 }
 
+// To the neighbour at -X, +X, -Y, +Y, -Z or +Z.
+static inline ivec3 side_step(int side) {
+    ivec3 step = {};
+    step[side / 2] = side % 2 ? 1 : -1;
+    return step;
+}
+
 static inline uint64_t node_mask(VoxelNode node) { return (uint64_t)node.mask_high << 32 | node.mask_low; }
 static inline const uint32_t *node_words(VoxelNode node) { return &node.page.at[node.id % VOXEL_PAGE_WORDS]; }
 // The listed children of a node above bricks.

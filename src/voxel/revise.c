@@ -13,12 +13,6 @@ struct Neighbourhood {
     Cube cells[NODE_CHILDREN]; // Of the cell's brick.
 };
 
-static ivec3 side_step(int side) {
-    ivec3 step = {};
-    step[side / 2] = side % 2 ? 1 : -1;
-    return step;
-}
-
 // The cube at `level` that holds a cell in the section or just beyond one side of it.
 static Cube cube_beside(Neighbourhood *around, ivec3 cell, int side, int level) {
     Cube section = around->own;

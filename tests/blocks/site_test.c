@@ -77,7 +77,15 @@ TEST(the_nether_loses_its_roof_only_to_a_view_from_outside) {
     blob_save(region, "hell/DIM-1/region/r.0.0.mca");
     assert_int_equal(LOAD(scratch_path("hell"), .dimension = "nether"), 2);
     assert_true(VIEW(nullptr, nullptr).roofless && VIEW("eye", "0,200,0").roofless);
-    assert_false(VIEW("eye", "0,100,0").roofless);
+    View inside = VIEW("eye", "0,100,0");
+    assert_false(inside.roofless);
+    firn_settings settings = firn_settings_default();
+    Lighting lighting = {};
+    Environment air;
+    firn_error error;
+    assert_ok(lighting_choose(&lighting, loaded_scene(), &settings, &inside, &air, &error), error);
+    assert_true(air.sun_irradiance[1] == 0 && air.map.rgb[0] > 5 * air.map.rgb[2]); // Red, with no day outside.
+    lighting_free(&lighting);
     LOAD(scratch_path("hell"), .dimension = "nether", .cropped = true, .crop = {0, 0, 0, 99, 255, 99});
     assert_false(VIEW(nullptr, nullptr).roofless);
 }

@@ -5,6 +5,12 @@
 
 enum { MOST_PROPERTIES = 16 }; // No vanilla block has more than 7. Further ones are dropped.
 
+enum { SIDES = 6, HEADINGS = 4 };
+
+// As properties and models spell them. Sides are in the order of a cell's faces, and headings clockwise.
+static const char *const SIDE_NAMES[SIDES] = {"west", "east", "down", "up", "north", "south"};
+static const char *const HEADING_NAMES[HEADINGS] = {"north", "east", "south", "west"};
+
 typedef struct {
     Bytes key, value;
 } Property;

@@ -40,8 +40,7 @@ static const struct {
     {"_plate", POWER},
 };
 
-enum { BELOW = 2, ABOVE = 3, HEADINGS = 4 };
-static const char *const HEADING_NAMES[HEADINGS] = {"north", "east", "south", "west"};
+enum { BELOW = 2, ABOVE = 3 };
 static const int HEADING_SIDES[HEADINGS] = {4, 1, 5, 0};
 
 uint16_t block_traits(Import *import, const BlockState *state, const BlockFacts *facts) {

@@ -3,8 +3,6 @@
 #include "formats/minecraft/biomes.h"
 #include "formats/minecraft/looks/element.h"
 
-static const char *const SIDE_NAMES[SIDES] = {"west", "east", "down", "up", "north", "south"};
-
 // The game's code, not the model, says what a tinted face is tinted by. Returns the tint as ModelFace has it, and its
 // colour in the plains.
 static uint32_t block_tint(const Block *block, vec3 *color) {
@@ -23,7 +21,7 @@ static bool find_holes(const ModelSet *set, const Draft *draft, ModelFace *face)
     bool shows = false;
     for (int y = box.low.y; y < box.end.y && !(shows && has(face->kind, FACE_CUT)); y++)
         for (int x = box.low.x; x < box.end.x; x++) {
-            bool present = texel_at(set, face->image, x, y) >= 0x80000000u;
+            bool present = texel_shows(texel_at(set, face->image, x, y));
             shows |= present;
             face->kind |= present ? 0 : FACE_CUT;
         }

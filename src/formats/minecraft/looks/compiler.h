@@ -85,6 +85,7 @@ typedef struct {
 
 TexelBox draft_texels(const Draft *draft, ModelImage image);
 
+static inline vec2 image_extent(ModelImage image) { return vec2(uvec2(image_width(image), image_height(image))); }
 static inline uint32_t texel_at(const ModelSet *set, ModelImage image, int x, int y) {
     return set->texels.at[image.first_texel + (size_t)y * image_width(image) + x];
 }

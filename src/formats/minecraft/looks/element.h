@@ -3,8 +3,6 @@
 
 #include "formats/minecraft/looks/compiler.h"
 
-enum { SIDES = 6 };
-
 typedef struct {
     const json_t *json;
     dvec3 from, to;

@@ -64,7 +64,7 @@ static bool judge_alpha(Compiler *compiler, Picture *picture, bool glassy) {
     // Rounding can take a hit into the hole beside it, so holes have a colour too.
     for (uint32_t *texel = texels_of(compiler, picture->color); texel < texels_of(compiler, picture->color) + count;
          texel++) {
-        if (*texel >= 0x80000000u) continue;
+        if (texel_shows(*texel)) continue;
         *texel = texel_pack(vec4(sum.rgb / max(sum.a, 1e-6f), 0));
         picture->has_holes = true;
     }
@@ -198,7 +198,7 @@ bool make_glow(Compiler *compiler, Picture *picture, bool whole) {
 
 TexelBox draft_texels(const Draft *draft, ModelImage image) {
     const float slack = 1e-3f; // Of a texel.
-    vec2 size = vec2(ivec2((int)image_width(image), (int)image_height(image)));
+    vec2 size = image_extent(image);
     vec2 a = draft->uv * size, b = (draft->uv + draft->uv_span) * size;
     vec2 low = clamp(floor(min(a, b) + slack), vec2(0.0f), size - 1);
     return (TexelBox){ivec2(low), ivec2(clamp(floor(max(a, b) - slack) + 1, low + 1, size))};

@@ -6,13 +6,11 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "formats/minecraft/block_state.h"
 
 static const char TEXT[] = {
 #embed "shapes.txt" suffix(, 0)
 };
-
-static const char *const SIDES[] = {"west", "east", "down", "up", "north", "south"};
-static const char *const HEADINGS[] = {"north", "east", "south", "west"};
 
 // A part with a placing is repeated for each of its rows: with `when` among its conditions, and turned by x and y.
 // A row with `around` stands for four, turned a quarter further each time, with the heading in place of the "?".
@@ -69,9 +67,10 @@ static json_t *texture_of(const char *word) { return json_sprintf("%s%s", strchr
 
 // `group` is a side's name, "sides", "ends", or NULL for all.
 static void set_faces(json_t *faces, const char *group, const char *word) {
-    for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
-        if (group && strcmp(group, SIDES[side]) != 0 && strcmp(group, side / 2 == 1 ? "ends" : "sides") != 0) continue;
-        json_object_del(faces, SIDES[side]);
+    for (size_t side = 0; side < SIDES; side++) {
+        if (group && strcmp(group, SIDE_NAMES[side]) != 0 && strcmp(group, side / 2 == 1 ? "ends" : "sides") != 0)
+            continue;
+        json_object_del(faces, SIDE_NAMES[side]);
         if (strcmp(word, "-") == 0) continue;
         char texture[256];
         snprintf(texture, sizeof texture, "%s",
@@ -81,9 +80,10 @@ static void set_faces(json_t *faces, const char *group, const char *word) {
                                            : "side");
         char *uv = cut(texture, '@');
         json_t *numbers = numbers_of(uv);
-        json_object_set_new(faces, SIDES[side],
-                            json_pack("{so ss so* sO*}", "texture", texture_of(texture), "cullface", SIDES[side], "uv",
-                                      uv ? slice(numbers, 0, 4) : nullptr, "rotation", json_array_get(numbers, 4)));
+        json_object_set_new(faces, SIDE_NAMES[side],
+                            json_pack("{so ss so* sO*}", "texture", texture_of(texture), "cullface", SIDE_NAMES[side],
+                                      "uv", uv ? slice(numbers, 0, 4) : nullptr, "rotation",
+                                      json_array_get(numbers, 4)));
         json_decref(numbers);
     }
 }
@@ -96,8 +96,8 @@ static json_t *parse_box(char *corners, char **words) {
     for (char *word; (word = next_word(words));) {
         char *value = cut(word, '=');
         if (!value) {
-            for (size_t side = 0; side < COUNT_OF(SIDES); side++)
-                json_object_set_new(json_object_get(faces, SIDES[side]), "tintindex", json_real(0));
+            for (size_t side = 0; side < SIDES; side++)
+                json_object_set_new(json_object_get(faces, SIDE_NAMES[side]), "tintindex", json_real(0));
         } else if (strcmp(word, "turn") == 0) {
             json_t *turn = numbers_of(value);
             json_object_set_new(element, "rotation",
@@ -173,7 +173,7 @@ static json_t *parse_part(json_t *parts, char **words) {
         size_t heading = i % 4;
         if (strcmp(row->placing, placing) != 0 || (heading > 0 && !row->around)) continue;
         snprintf(placed, sizeof placed, "%.*s%s", (int)strcspn(row->when, "?"), row->when,
-                 row->around ? HEADINGS[heading] : "");
+                 row->around ? HEADING_NAMES[heading] : "");
         add_part(parts, conditions, placed, choice, row->x, row->y + 90.0 * (double)heading);
     }
     json_decref(choice);

@@ -2,7 +2,7 @@
 // part that glows: a torch's flame is far brighter than a lamp's side.
 #include "formats/minecraft/looks/compiler.h"
 
-enum { CUBE_SIDES = 6, MOST_GLOWS = 32 };
+enum { MOST_GLOWS = 32 };
 static const float MOST_RADIANCE = 400, GLASS_IOR = 1.4f, FLAME_ALBEDO = 0.1f;
 
 // What glows of a face: the rectangle, in shares of its edges, and the luminance times the area.
@@ -13,6 +13,8 @@ typedef struct {
     bool mostly; // More than half of what shows of the face.
 } Glow;
 
+static float draft_area(const Draft *draft) { return length(cross(draft->along, draft->across)); }
+
 static Glow measure_glow(const ModelSet *set, const Draft *draft, ModelImage image, ModelImage color) {
     TexelBox box = draft_texels(draft, image), lit = {box.end, box.low};
     float sum = 0;
@@ -20,16 +22,15 @@ static Glow measure_glow(const ModelSet *set, const Draft *draft, ModelImage ima
     for (int y = box.low.y; y < box.end.y; y++)
         for (int x = box.low.x; x < box.end.x; x++) {
             uint32_t texel = texel_at(set, image, x, y);
-            shown += color.size != image.size || texel_at(set, color, x, y) >= 0x80000000u;
+            shown += color.size != image.size || texel_shows(texel_at(set, color, x, y));
             if ((texel & 0xffffff) == 0) continue;
             glowing++;
             sum += luminance(color_decode(texel_unpack(texel).rgb));
             lit = (TexelBox){min(lit.low, ivec2(x, y)), max(lit.end, ivec2(x, y) + 1)};
         }
     ivec2 count = box.end - box.low;
-    Glow glow = {image, 0, 1, sum / (float)(count.x * count.y) * length(cross(draft->along, draft->across)),
-                 2 * glowing > shown};
-    vec2 size = vec2(ivec2((int)image_width(image), (int)image_height(image)));
+    Glow glow = {image, 0, 1, sum / (float)(count.x * count.y) * draft_area(draft), 2 * glowing > shown};
+    vec2 size = image_extent(image);
     for (int i = 0; i < 2; i++) { // A face may reach past the image, whose edge then repeats.
         if (fabsf(draft->uv_span[i]) < 1e-6f) continue;
         float a = ((lit.low[i] == box.low[i] ? -1e6f : (float)lit.low[i] / size[i]) - draft->uv[i]) / draft->uv_span[i];
@@ -69,9 +70,8 @@ static bool find_glows(Compiler *compiler, Glow *glows, float *radiance) {
          wanted > 0 && total == 0 && rule <= GLOW_WHOLE; rule++)
         if (!measure_glows(compiler, rule, glows, &total)) return false;
     // A lamp is as bright a surface whatever its shape, so that shallow lava looks like deep.
-    for (size_t i = 0; i < compiler->drafts.count; i++)
-        area += length(cross(compiler->drafts.at[i].along, compiler->drafts.at[i].across));
-    *radiance = total > 0 ? min(wanted * (facts->kind == KIND_LAMP ? area : CUBE_SIDES) / total, MOST_RADIANCE) : 0;
+    for (size_t i = 0; i < compiler->drafts.count; i++) area += draft_area(&compiler->drafts.at[i]);
+    *radiance = total > 0 ? min(wanted * (facts->kind == KIND_LAMP ? area : SIDES) / total, MOST_RADIANCE) : 0;
     return true;
 }
 
@@ -113,7 +113,7 @@ static bool add_glow(Compiler *compiler, const Draft *draft, const Glow *glow, f
     ModelGlow added = {.plane = compiler->set->faces.at[draft->face].plane,
                        .middle = vec4(draft->corner + draft->along * middle.x + draft->across * middle.y, 0),
                        .power = glow->power * radiance,
-                       .area = length(cross(draft->along, draft->across)) * size.x * size.y,
+                       .area = draft_area(draft) * size.x * size.y,
                        .face = draft->face,
                        .along = vec4(draft->along * size.x, 0),
                        .across = vec4(draft->across * size.y, 0)};
