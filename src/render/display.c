@@ -33,8 +33,19 @@ bool display_is_metered(firn_mode mode, double exposure) {
     return mode == FIRN_MODE_DEPTH || (mode_shows_light(mode) && isnan(exposure));
 }
 
-float display_metered_scale(firn_mode mode, double time_of_day, const MeterCell cells[static METER_CELLS]) {
-    return mode == FIRN_MODE_DEPTH ? depth_scale(cells) : gain_at_hour(exposure_from_cells(cells), time_of_day);
+// Matte surfaces have no glints to leave room for, so those in full light may show all of their colour.
+static const float MATTE_GAIN = 1.3f;
+
+float display_metered_scale(firn_mode mode, firn_tonemap curve, double time_of_day,
+                            const MeterCell cells[static METER_CELLS]) {
+    if (mode == FIRN_MODE_DEPTH) return depth_scale(cells);
+    return gain_at_hour(exposure_from_cells(cells) * (curve == FIRN_TONEMAP_MATTE ? MATTE_GAIN : 1), time_of_day);
+}
+
+float display_image_scale(const firn_image *image) {
+    MeterCell cells[METER_CELLS];
+    meter_image(image, cells);
+    return display_metered_scale(image->mode, image->tonemap, image->time_of_day, cells);
 }
 
 Display display_from(firn_mode mode, double exposure, firn_tonemap curve) {
@@ -47,11 +58,7 @@ static void display_image(const firn_image *image, bool straight, uint8_t *rgba)
     prepare_srgb(&srgb);
     Display display = display_from(image->mode, image->exposure, image->tonemap);
     display.straight = straight;
-    if (display_is_metered(image->mode, image->exposure)) {
-        MeterCell cells[METER_CELLS];
-        meter_image(image, cells);
-        display.scale = display_metered_scale(image->mode, image->time_of_day, cells);
-    }
+    if (display_is_metered(image->mode, image->exposure)) display.scale = display_image_scale(image);
 #pragma omp parallel for
     for (size_t i = 0; i < image_pixel_count(image); i++) {
         vec4 pixel = ((const vec4 *)image->rgba)[i];

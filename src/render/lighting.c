@@ -13,7 +13,7 @@
 static const double DEFAULT_SUN[2] = {65, 45}; // From the side of the fitted view, so that a cube's faces all differ.
 static const double SUN_RADIUS = 0.00465;      // Radians.
 static const double MOON_RADIUS = 0.02;        // Four times the real one, as it is remembered.
-static const char NETHER_AIR[] = "0.04,0.004,0.003"; // What shows where its chunks end.
+static const char NETHER_AIR[] = "0.015,0.0015,0.001"; // What shows where its chunks end.
 
 typedef struct {
     const firn_scene *scene;

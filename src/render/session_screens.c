@@ -10,7 +10,7 @@ static bool metered_alike(firn_mode a, firn_mode b) { return a == b || (mode_sho
 
 // Moves the scale toward a screen's reading: all the way if `at_once`, or else as far as the time allows.
 static void adapt(Screens *screens, const MeterCell *cells, const firn_settings *settings, bool at_once) {
-    float reading = display_metered_scale(settings->mode, settings->time_of_day, cells);
+    float reading = display_metered_scale(settings->mode, settings->tonemap, settings->time_of_day, cells);
     double now = system_seconds();
     float remaining = (float)exp((screens->metered_seconds - now) / ADAPTATION_SECONDS);
     screens->scale = at_once ? reading : reading * powf(screens->scale / reading, remaining);

@@ -2,12 +2,11 @@
 // scene on, for one picture or for many.
 #include "base/error.h"
 #include "base/system.h"
-#include "render/exposure.h"
+#include "render/display.h"
 #include "render/job/picture.h"
 #include "render/job/sequence.h"
 #include "render/job/shard.h"
 #include "render/settings.h"
-#include "scene/clock.h"
 
 // A sequence's exposure is metered on a few small pictures from all over it, which are the same in every shard.
 enum { METERED_PICTURES = 6, METERED_SIDE = 160, METERED_SAMPLES = 8 };
@@ -100,7 +99,7 @@ static bool steady_exposure(firn_job *job, firn_error *error) {
         if (!aim(job, sequence_pick(&job->sequence, i, picks), METERED_SIDE, error)) return false;
         firn_image *image = picture_sample(&job->shot, &metering, &(firn_job_options){}, goal, error);
         if (!image) return false;
-        stops += log2((double)gain_at_hour(exposure_meter(image), image->time_of_day));
+        stops += log2((double)display_image_scale(image));
         firn_image_free(image);
     }
     job->settings.exposure = stops / picks;
