@@ -501,7 +501,8 @@ typedef struct firn_stats {
 firn_stats firn_image_stats(const firn_image *image);
 // Linear radiance and alpha, four floats a pixel, top row first. Denoised only if the settings said FIRN_ON.
 const float *firn_image_pixels(const firn_image *image);
-// Denoises the pixels in place, once. It may fail for an image whose settings turned denoising off.
+// Denoises the pixels in place, once. It may fail for an image whose settings turned denoising off. The denoiser stays
+// open until the process ends, and threads take turns on it.
 bool firn_image_denoise(firn_image *image, firn_error *error);
 // The extension chooses the format: .png, .jpg, .webp, .exr or .pfm. The file appears whole or not at all.
 bool firn_image_save(firn_image *image, const char *path, firn_error *error);

@@ -13,7 +13,7 @@ static const size_t MOST_GPU_PIXELS = 1 << 25; // 7680x4320
 
 // clang-format off
 #define FUNCTIONS(X) \
-    X(NewDevice) X(GetDeviceInt) X(SetDeviceBool) X(CommitDevice) X(GetDeviceError) X(ReleaseDevice) X(NewBuffer) \
+    X(NewDevice) X(GetDeviceInt) X(SetDeviceBool) X(CommitDevice) X(GetDeviceError) X(NewBuffer) \
     X(NewSharedBuffer) X(WriteBuffer) X(ReadBuffer) X(ReleaseBuffer) X(NewFilter) X(SetFilterImage) \
     X(SetFilterBool) X(SetFilterInt) X(SetFilterFloat) X(CommitFilter) X(ExecuteFilter) X(ReleaseFilter)
 // clang-format on
@@ -133,16 +133,29 @@ static void filter_color(const Denoiser *denoiser) {
     if (cleaned) denoiser->oidn.ReleaseBuffer(cleaned);
 }
 
+static OIDNDevice open_device(const Oidn *oidn, OIDNDeviceType type) {
+    OIDNDevice device = oidn->NewDevice(type);
+    // Pinned threads would fight other programs for cores.
+    if (oidn->GetDeviceInt(device, "type") == OIDN_DEVICE_TYPE_CPU) oidn->SetDeviceBool(device, "setAffinity", false);
+    oidn->CommitDevice(device);
+    return device;
+}
+
 // A picture from a GPU goes to the fastest device that the library has, which is a GPU where it was built for one. A
 // poster does not, since all of it would have to be there at once.
-static void open_device(Denoiser *denoiser) {
-    const Oidn *oidn = &denoiser->oidn;
+//
+// Opening a device takes longer than a small picture does, so the process keeps it. It holds only the networks' weights
+// between pictures, and threads take turns on it.
+static void choose_device(Denoiser *denoiser) {
+    static OIDNDevice kept[2];
     bool suits_gpu = denoiser->image->stats.device_bytes > 0 && image_pixel_count(denoiser->image) <= MOST_GPU_PIXELS;
-    denoiser->device = oidn->NewDevice(suits_gpu ? OIDN_DEVICE_TYPE_DEFAULT : OIDN_DEVICE_TYPE_CPU);
-    denoiser->on_cpu = oidn->GetDeviceInt(denoiser->device, "type") == OIDN_DEVICE_TYPE_CPU;
-    // Pinned threads would fight other programs for cores.
-    if (denoiser->on_cpu) oidn->SetDeviceBool(denoiser->device, "setAffinity", false);
-    oidn->CommitDevice(denoiser->device);
+#pragma omp critical(denoiser)
+    {
+        if (!kept[suits_gpu])
+            kept[suits_gpu] = open_device(&denoiser->oidn, suits_gpu ? OIDN_DEVICE_TYPE_DEFAULT : OIDN_DEVICE_TYPE_CPU);
+        denoiser->device = kept[suits_gpu];
+    }
+    denoiser->on_cpu = denoiser->oidn.GetDeviceInt(denoiser->device, "type") == OIDN_DEVICE_TYPE_CPU;
 }
 
 // The library's calls do nothing with the null handle of an earlier failure, and it keeps the first error.
@@ -150,7 +163,7 @@ static bool denoise(firn_image *image, firn_error *error) {
     Denoiser denoiser = {.image = image};
     if (!load_oidn(&denoiser.oidn, error)) return false;
     const Oidn *oidn = &denoiser.oidn;
-    open_device(&denoiser);
+    choose_device(&denoiser);
     denoiser.rgba = lend(&denoiser, image->rgba, 4);
     denoiser.guides = lend(&denoiser, image->guides, GUIDE_FLOATS);
     filter_color(&denoiser);
@@ -161,7 +174,6 @@ static bool denoise(firn_image *image, firn_error *error) {
     if (ok && image->noisy_alpha) clear_haze(image);
     oidn->ReleaseBuffer(denoiser.rgba);
     oidn->ReleaseBuffer(denoiser.guides);
-    oidn->ReleaseDevice(denoiser.device);
     return ok;
 }
 
