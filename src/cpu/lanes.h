@@ -10,6 +10,8 @@
 // What shading will do at a hit.
 enum { WORK_TEXTURES = 1, WORK_EMISSION = 2, WORK_GLASS = 4, WORK_SHAPE = 8, WORK_SKY, WORK_KINDS };
 
+static inline const Hit *hit_of(const Lane *lane) { return &lane->query.hit; }
+
 // Also asks for the vertices, which shading would wait for.
 static inline uint8_t work_at(const Hit *hit) {
     if (hit->instance == NONE) return WORK_SKY;
@@ -28,7 +30,9 @@ static inline uint8_t work_at(const Hit *hit) {
 static inline void lanes_sort(const LaneList *lanes, void **sorted) {
     uint8_t works[WAVE_LANES];
     uint places[WORK_KINDS + 1] = {};
-    for (uint i = 0; i < lanes->count; i++) works[i] = work_at(&((const Lane *)lanes->at[i])->query.hit);
+    for (uint i = 0; world.triangles.at && world.volume_count == 0 && i < lanes->count; i++)
+        __builtin_prefetch(&world.triangles.at[hit_of(lanes->at[i])->primitive]);
+    for (uint i = 0; i < lanes->count; i++) works[i] = work_at(hit_of(lanes->at[i]));
     for (uint i = 0; i < lanes->count; i++) places[works[i] + 1]++;
     for (uint work = 1; work < WORK_KINDS; work++) places[work] += places[work - 1];
     for (uint i = 0; i < lanes->count; i++) sorted[places[works[i]]++] = lanes->at[i];
