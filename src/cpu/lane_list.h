@@ -1,7 +1,7 @@
 // The lanes that are due for a step.
 #pragma once
 
-#include "cpu/lane_steps.h"
+#include "cpu/steps.h"
 
 enum { WAVE_TILES = 8, WAVE_LANES = WAVE_TILES * TILE_PIXELS };
 

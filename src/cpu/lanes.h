@@ -27,7 +27,7 @@ static inline uint8_t work_at(const Hit *hit) {
 }
 
 // Lanes that run together all pay for what any of them does, so those with the same work are put side by side.
-static inline void lanes_sort(const LaneList *lanes, void **sorted) {
+static inline void lanes_sort(const LaneList *lanes, LaneList *sorted) {
     uint8_t works[WAVE_LANES];
     uint places[WORK_KINDS + 1] = {};
     for (uint i = 0; world.triangles.at && world.volume_count == 0 && i < lanes->count; i++)
@@ -35,7 +35,8 @@ static inline void lanes_sort(const LaneList *lanes, void **sorted) {
     for (uint i = 0; i < lanes->count; i++) works[i] = work_at(hit_of(lanes->at[i]));
     for (uint i = 0; i < lanes->count; i++) places[works[i] + 1]++;
     for (uint work = 1; work < WORK_KINDS; work++) places[work] += places[work - 1];
-    for (uint i = 0; i < lanes->count; i++) sorted[places[works[i]]++] = lanes->at[i];
+    for (uint i = 0; i < lanes->count; i++) sorted->at[places[works[i]]++] = lanes->at[i];
+    sorted->count = lanes->count;
 }
 
 static inline void trace_queries(const CpuJob *job, Query *const *queries, uint count, bool for_shadows) {
@@ -53,20 +54,13 @@ static inline void lanes_trace(const CpuJob *job, const LaneList *lanes, bool fo
     trace_queries(job, queries, lanes->count, for_shadows);
 }
 
-// Takes the lanes a step further, and keeps those that live on. Returns the number of rays traced.
-static inline uint lanes_step(const CpuJob *job, LaneList *living) {
-    uint count = living->count;
-    void *sorted[WAVE_LANES];
-    lanes_trace(job, living, false);
-    lanes_sort(living, sorted);
-    LANE_STEPS.shade(&world, sorted, count);
-
+// Adds the light of the shadow rays that the lanes ask for to their tallies. Returns the number of rays traced.
+[[gnu::noinline]] static uint lanes_light(const CpuJob *job, const LaneList *lanes) {
     LaneList lit, reached;
-    living->count = lit.count = reached.count = 0;
-    for (uint i = 0; i < count; i++) {
-        Lane *lane = sorted[i];
+    lit.count = reached.count = 0;
+    for (uint i = 0; i < lanes->count; i++) {
+        Lane *lane = lanes->at[i];
         lanes_add_if(&lit, lane, max3(lane->shadow.radiance) > 0);
-        lanes_add_if(living, lane, lane->path.alive);
     }
     lanes_trace(job, &lit, true);
     for (uint i = 0; i < lit.count; i++) {
@@ -77,7 +71,21 @@ static inline uint lanes_step(const CpuJob *job, LaneList *living) {
         Lane *lane = reached.at[i];
         shadow_arrive(lane->shadow, lane->query.shadow, &lane->tally);
     }
-    return count + lit.count;
+    return lit.count;
+}
+
+// Takes the lanes a step further, and keeps those that live on. Returns the number of rays traced.
+[[gnu::noinline]] static uint lanes_step(const CpuJob *job, LaneList *living, LaneStep shade, const void *shared) {
+    LaneList sorted;
+    lanes_trace(job, living, false);
+    lanes_sort(living, &sorted);
+    shade(shared, sorted.at, sorted.count);
+    living->count = 0;
+    for (uint i = 0; i < sorted.count; i++) {
+        Lane *lane = sorted.at[i];
+        lanes_add_if(living, lane, lane->path.alive);
+    }
+    return sorted.count + lanes_light(job, &sorted);
 }
 
 // A batch has a layer for each sample of each tile. A wave is some of them, which `lanes` has room for. Returns the
@@ -95,8 +103,8 @@ static inline uint lanes_run_wave(const CpuJob *job, Batch batch, Range layers, 
         }
     }
     uint count = living.count, rays = 0;
-    LANE_STEPS.start(&world, living.at, count);
-    while (living.count > 0) rays += lanes_step(job, &living);
+    PATH_STEPS.start(&world, living.at, count);
+    while (living.count > 0) rays += lanes_step(job, &living, PATH_STEPS.shade, &world);
     for (uint i = 0; i < count; i++) film_add(job->sums, job->guides, lanes[i].pixel, lanes[i].tally);
     return rays;
 }

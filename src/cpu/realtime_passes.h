@@ -1,45 +1,75 @@
-// A real-time frame on the CPU, for workers.c. A pixel's rays are traced one after the other, and the filters follow.
+// A real-time frame on the CPU, for workers.c. Threads share each pass in runs of pixels, a lane for each.
 #pragma once
 
-#include "cpu/tracer.h"
-#include "kernel/loop.h"
-#include "kernel/realtime/picture.h"
+#include "cpu/lanes.h"
 
-// These three return the number of rays traced.
+// Moves the light that the lanes' shadow rays have brought into an image.
+static void deliver(const LaneList *lanes, Vec4Store image) {
+    for (uint i = 0; i < lanes->count; i++) {
+        Lane *lane = lanes->at[i];
+        image.at[pixel_index(lane->pixel)].xyz += lane->tally.radiance;
+        lane->tally.radiance = 0;
+    }
+}
 
-static uint32_t deliver(Shadow shadow, uint32_t image, uvec2 pixel) {
-    Tally tally[1] = {tally_none()};
-    uint32_t rays = loop_shadow(shadow, tally);
-    realtime.arrived[image].at[pixel_index(pixel)].xyz += tally->radiance;
+// Returns the number of rays traced.
+static uint trace_pixels(const CpuJob *job, const Realtime *state, const LaneList *pixels, Lane *lanes) {
+    LaneList all = {.count = pixels->count}, shown = {};
+    for (uint i = 0; i < all.count; i++) {
+        all.at[i] = &lanes[i];
+        lanes[i].pixel = *(const uvec2 *)pixels->at[i];
+        lanes[i].tally.radiance = 0;
+    }
+    FrameShared shared = {&world, state, 0};
+    FRAME_STEPS.start(&shared, all.at, all.count);
+    uint rays = 0;
+    for (LaneList living = all; living.count > 0;) rays += lanes_step(job, &living, FRAME_STEPS.shade, &shared);
+    deliver(&all, state->arrived[ARRIVED_SAMPLED]);
+
+    for (uint i = 0; i < all.count; i++) lanes_add_if(&shown, &lanes[i], shows_surface(pixel_index(lanes[i].pixel)));
+    for (shared.number = first_ray(*state); shared.number <= last_ray(*state); shared.number++) {
+        FRAME_STEPS.ask_ray(&shared, shown.at, shown.count);
+        rays += lanes_light(job, &shown);
+        deliver(&shown, state->arrived[ray_image(shared.number)]);
+    }
     return rays;
 }
 
-static uint32_t trace_pixel(uvec2 pixel) {
-    uint32_t rays = 0;
-    for (Path path[1] = {gbuffer_start(pixel)}; path->alive; rays++)
-        rays += deliver(gbuffer_step(path, trace_closest(path->ray), pixel), ARRIVED_SAMPLED, pixel);
-    for (uint32_t ray = first_ray(realtime); ray <= last_ray(realtime) && shows_surface(pixel_index(pixel)); ray++)
-        rays += deliver(pixel_ray(pixel, ray), ray_image(ray), pixel);
-    return rays;
+// Lists the pixels from `first` on, as far as a wave takes them.
+static void list_pixels(uint first, uvec2 *room, LaneList *pixels) {
+    uvec2 size = world.camera.size, pixel = uvec2(first % size.x, first / size.x);
+    for (pixels->count = 0; pixels->count < WAVE_LANES && pixel.y < size.y; pixels->count++) {
+        room[pixels->count] = pixel;
+        pixels->at[pixels->count] = &room[pixels->count];
+        pixel = pixel.x + 1 < size.x ? uvec2(pixel.x + 1, pixel.y) : uvec2(0u, pixel.y + 1);
+    }
 }
 
-// Shares the rows among the threads of a parallel region, which then wait for each other.
-#define FOR_EACH(pixel)                                                                                                \
-    _Pragma("omp for schedule(dynamic, 2)") for (uint32_t row = 0; row < world.camera.size.y;                          \
-                                                 row++) for (uvec2 pixel = uvec2(0u, row);                             \
-                                                             pixel.x < world.camera.size.x; pixel.x += 1)
+static void run_pass(LaneStep step, const Realtime *state, uint number) {
+    uvec2 room[WAVE_LANES];
+    LaneList pixels;
+#pragma omp for schedule(dynamic)
+    for (uint first = 0; first < world.camera.size.x * world.camera.size.y; first += WAVE_LANES) {
+        list_pixels(first, room, &pixels);
+        step(&(FrameShared){&world, state, number}, pixels.at, pixels.count);
+    }
+}
 
-// Every thread of a parallel region calls this.
-static uint64_t run_realtime_passes(void) {
+// Every thread of a parallel region calls this. Returns the number of rays that it traced.
+static uint64_t run_realtime_passes(const CpuJob *job, const Realtime *state) {
+    uvec2 room[WAVE_LANES];
+    Lane lanes[WAVE_LANES];
+    LaneList pixels;
     uint64_t rays = 0;
-    FOR_EACH(pixel) {
-        rays += trace_pixel(pixel);
-        signal_gather(pixel);
+    realtime = *state;
+#pragma omp for schedule(dynamic)
+    for (uint first = 0; first < world.camera.size.x * world.camera.size.y; first += WAVE_LANES) {
+        list_pixels(first, room, &pixels);
+        rays += trace_pixels(job, state, &pixels, lanes);
+        FRAME_STEPS.gather(&(FrameShared){&world, state, 0}, pixels.at, pixels.count);
     }
-    for (uint32_t pass = 0; pass < realtime.filter_passes; pass++) {
-        FOR_EACH(pixel) { filter_pixel(pixel, pass); }
-    }
-    FOR_EACH(pixel) { picture_compose(pixel); }
-    FOR_EACH(pixel) { picture_resolve(pixel); }
+    for (uint pass = 0; pass < state->filter_passes; pass++) run_pass(FRAME_STEPS.filter, state, pass);
+    run_pass(FRAME_STEPS.compose, state, 0);
+    run_pass(FRAME_STEPS.resolve, state, 0);
     return rays;
 }

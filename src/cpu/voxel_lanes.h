@@ -7,9 +7,9 @@
 // Fewer rays than this are faster one by one.
 enum { LEAST_WIDE_WALKS = 4 };
 
-static inline const LaneSteps *steps_for(const LaneList *walks) {
-    if (walks->count < LEAST_WIDE_WALKS) return &LANE_STEPS_PLAIN;
-    return &LANE_STEPS;
+static inline const PathSteps *steps_for(const LaneList *walks) {
+    if (walks->count < LEAST_WIDE_WALKS) return &PATH_STEPS_PLAIN;
+    return &PATH_STEPS;
 }
 
 // Runs a step and empties the list. Those that go on join `going`, which may be that list, and the rest `stopped`.

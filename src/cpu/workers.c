@@ -39,8 +39,7 @@ static uint64_t render_frame(const CpuJob *job, const Realtime *state) {
 #pragma omp parallel reduction(+ : rays)
     {
         join_job(job);
-        realtime = *state;
-        rays += run_realtime_passes();
+        rays += run_realtime_passes(job, state);
     }
     return rays;
 }

@@ -11,7 +11,7 @@
 
 // The ids of the nodes around a walk's own, from level 2 up.
 #ifdef PER_LANE
-PER_LANE uint *voxel_ancestors; // cpu/lane_steps.c walks many rays in one thread, each with its own.
+PER_LANE uint *voxel_ancestors; // cpu/path_steps.c walks many rays in one thread, each with its own.
 #else
 PER_THREAD uint voxel_ancestors[VOXEL_MOST_LEVELS - 1];
 #endif

@@ -1,8 +1,8 @@
 """Widens the instructions of one block. What does not depend on the lane stays scalar."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 
 from ir import ARITHMETIC, CASTS, COMPARISONS, DIVISIONS, Instruction, Operand, UnsupportedError
 from memory import MOST_OFFSET, SPARE_TYPE, ZEROS, Access, elements, load_all, size_of, store_all
@@ -86,14 +86,14 @@ class Instructions:
                 self.out.varying[load.name] = accesses[load.name][0].value
 
     def store(self, stores: list[Instruction], mask: Operand) -> None:
-        structs: dict[Base, list[Access]] = defaultdict(list)
-        for store in stores:
-            value, address = store.operands
-            if address.value not in self.out.varying:
-                raise UnsupportedError(f"all lanes write to one place: {store.text}")
-            base, offset = self.member(address)
-            structs[base].append(Access(offset, value.type, self.out.lanes(value)))
-        for base, accesses in structs.items():
+        """Neighbours in one struct go together."""
+        for base, run in groupby(stores, lambda store: self.member(store.operands[1])[0]):
+            accesses = []
+            for store in run:
+                value, address = store.operands
+                if address.value not in self.out.varying:
+                    raise UnsupportedError(f"all lanes write to one place: {store.text}")
+                accesses.append(Access(self.member(address)[1], value.type, self.out.lanes(value)))
             store_all(self.out, self.addresses(base, mask, self.scratch), accesses)
 
     def call(self, call: Instruction) -> Operand:

@@ -1,30 +1,10 @@
-// For a variable that a step sets before it reads it.
-#ifdef LANE_WIDTH
-#define PER_LANE static
-#else
-#define PER_LANE PER_THREAD
-#endif
+// The steps of a path, and of its rays' walks through a lone volume.
+#include "cpu/step_definition.h"
 
-#include "cpu/lane_steps.h"
-
+#include "cpu/steps.h"
 #include "kernel/path.h"
 
-#ifdef LANE_WIDTH
-void run_lanes(void step(void *), void *const *lanes, uint count); // tools/widen supplies it.
-#else
-#define LANE_WIDTH 1u
-static void run_lanes(void step(void *), void *const *lanes, uint) { step(lanes[0]); }
-#endif
-
-// Defines a LaneStep by what it does in one lane. That works on copies of the lane's members, which stay in registers.
-#define LANE_STEP(name, Type)                                                                                          \
-    static void name##_in(Type *restrict lane);                                                                        \
-    static void name##_lane(void *lane) { name##_in(lane); }                                                           \
-    static void name(const World *scene, void *const *lanes, uint count) {                                             \
-        world = *scene;                                                                                                \
-        for (uint i = 0; i < count; i += LANE_WIDTH) run_lanes(name##_lane, &lanes[i], min(count - i, LANE_WIDTH));    \
-    }                                                                                                                  \
-    static void name##_in(Type *restrict lane)
+static void join(const World *shared) { world = *shared; }
 
 LANE_STEP(start, Lane) {
     Sampler source = sampler_for(lane->pixel, lane->sample_number);
@@ -83,4 +63,4 @@ LANE_STEP(end_walk, VoxelLane) {
     lane->query->shadow = shadow;
 }
 
-const LaneSteps LANE_STEPS = {start, shade, begin_walk, take_steps, resume_walk, end_walk};
+const PathSteps PATH_STEPS = {start, shade, begin_walk, take_steps, resume_walk, end_walk};
