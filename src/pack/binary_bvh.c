@@ -117,11 +117,16 @@ bool binary_tree_over_triangles(const Packed *packed, Range triangles, TreeShape
     return true;
 }
 
+// Neither empty, nor past where rays end, nor NaN. The centre of an infinite box would become an index.
+static bool is_reachable(Box box) {
+    return all(lessThan(vec3(-FAR), box.low) & lessThanEqual(box.low, box.high) & lessThan(box.high, vec3(FAR)));
+}
+
 bool binary_tree_over_boxes(const Box *boxes, uint32_t count, TreeShape shape, BinaryTree *tree, firn_error *error) {
     if (!allocate_tree(tree, count, error)) return false;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (boxes[i].low.x <= boxes[i].high.x) tree->references[kept++] = reference_make(boxes[i], i);
+        if (is_reachable(boxes[i])) tree->references[kept++] = reference_make(boxes[i], i);
     shape.leaf_triangles = shape.undivided = 1;
     build_tree(nullptr, (Run){tree->references, kept, kept}, shape, tree);
     return true;

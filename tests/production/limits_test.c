@@ -97,6 +97,18 @@ TEST(instances) {
     assert_refused(RENDER(model_save(&model, "crowd.glb")), "more than 16000000 instances");
 }
 
+// Found by fuzzing: their boxes' centres were NaN, which became an index.
+TEST(instances_that_reach_past_the_largest_float) {
+    enum { COUNT = 200 };
+    float places[COUNT][3];
+    for (int i = 0; i < 3 * COUNT; i++) places[i / 3][i % 3] = i % 5 == 0 ? 3e38f : i % 7 == 0 ? -3e38f : (float)i;
+    Model model = model_quad();
+    model_set(&model, "accessors/4", "{'bufferView':%zu,'componentType':5126,'type':'VEC3','count':%d}",
+              model_add_view(&model, places, sizeof places), COUNT);
+    model_set(&model, "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/TRANSLATION", "4");
+    assert_status(RENDER(model_save(&model, "vast.glb"), "--eye=0,0,5", "--target=0,0,0"), 0);
+}
+
 // Found by fuzzing.
 TEST(an_accessor_of_billions_of_zeros) {
     Model model = model_quad();
@@ -127,6 +139,7 @@ int main(void) {
         cmocka_unit_test(decompressed_size),
         cmocka_unit_test(nesting),
         cmocka_unit_test(instances),
+        cmocka_unit_test(instances_that_reach_past_the_largest_float),
         cmocka_unit_test(an_accessor_of_billions_of_zeros),
         cmocka_unit_test(glowing_voxels),
     };
