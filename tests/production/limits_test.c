@@ -106,7 +106,7 @@ TEST(instances_that_reach_past_the_largest_float) {
     model_set(&model, "accessors/4", "{'bufferView':%zu,'componentType':5126,'type':'VEC3','count':%d}",
               model_add_view(&model, places, sizeof places), COUNT);
     model_set(&model, "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/TRANSLATION", "4");
-    assert_status(RENDER(model_save(&model, "vast.glb"), "--eye=0,0,5", "--target=0,0,0"), 0);
+    assert_status(RENDER(model_save(&model, "vast.glb")), 0);
 }
 
 // Found by fuzzing.
