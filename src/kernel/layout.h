@@ -377,7 +377,8 @@ STRUCT(World) {
 
     uint sun_count, emitter_count, volume_count, cluster_table_size;
     Settings settings;
-    uint clouds; // 1 where a material scatters, for a device that keeps every feature.
+    uint clouds;    // 1 where a material scatters, for a device that keeps every feature.
+    uint has_lamps; // 1 with a point or spot light, or with emission above 1.
 };
 
 #endif

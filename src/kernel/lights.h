@@ -2,6 +2,9 @@
 //
 // The candidates are each sun, the sky and the light tree. Half the odds go by the irradiance that each would give if
 // nothing were in the way. The other half are spread evenly, because indoors the brightest is often hidden.
+//
+// Emission up to 1 paints screens and labels, and bounces find it without fireflies. A tree of nothing else keeps its
+// even part only where it gives a fair share of the light.
 #ifndef KERNEL_LIGHTS_H
 #define KERNEL_LIGHTS_H
 
@@ -13,7 +16,10 @@ STRUCT(Candidates) {
     vec4 tree; // The importance of the root's children.
     float total;
     float count;
+    float tree_count; // What the tree adds to it.
 };
+
+CONSTANT float FAIR_SHARE = 1.0f / 32.0f;
 
 KERNEL float sun_importance(Sun sun, Receiver receiver) {
     float cosine = is_airborne(receiver) ? 1.0f : dot(receiver.normal, sun.direction.xyz);
@@ -27,16 +33,27 @@ KERNEL Candidates candidates_add(Candidates candidates, float importance) {
 }
 
 KERNEL Candidates candidates_for(Receiver receiver) {
-    Candidates candidates = {vec4(0.0f), 0.0f, 0.0f};
+    Candidates candidates = {vec4(0.0f), 0.0f, 0.0f, 0.0f};
     if (HAS_EMITTERS && world.emitter_count > 0u) candidates.tree = light_importance(0u, receiver);
-    candidates = candidates_add(candidates_add(candidates, sum4(candidates.tree)), world.sky.irradiance);
+    candidates = candidates_add(candidates, world.sky.irradiance);
     for (uint i = 0u; i < world.sun_count; i++)
         candidates = candidates_add(candidates, sun_importance(world.suns.at[i], receiver));
+
+    float tree = sum4(candidates.tree);
+    candidates.total += tree;
+    if (tree > 0.0f)
+        candidates.tree_count = world.has_lamps != 0u ? 1.0f : min(tree / candidates.total / FAIR_SHARE, 1.0f);
+    candidates.count += candidates.tree_count;
     return candidates;
 }
 
-KERNEL float candidate_odds(Candidates candidates, float importance) {
-    return importance > 0.0f ? 0.5f * (importance / candidates.total + 1.0f / candidates.count) : 0.0f;
+KERNEL float odds_of(Candidates candidates, float importance, float count) {
+    return importance > 0.0f ? 0.5f * (importance / candidates.total + count / candidates.count) : 0.0f;
+}
+
+KERNEL float candidate_odds(Candidates candidates, float importance) { return odds_of(candidates, importance, 1.0f); }
+KERNEL float candidate_tree_odds(Candidates candidates) {
+    return odds_of(candidates, sum4(candidates.tree), candidates.tree_count);
 }
 
 KERNEL LightSample sun_sample(Sun sun, float odds, vec2 u) {
@@ -51,7 +68,7 @@ KERNEL LightSample sun_sample(Sun sun, float odds, vec2 u) {
 KERNEL LightSample light_sample(Receiver receiver, vec2 u, float u_choice) {
     Candidates candidates = candidates_for(receiver);
 
-    float odds = candidate_odds(candidates, sum4(candidates.tree));
+    float odds = candidate_tree_odds(candidates);
     if (HAS_EMITTERS && u_choice < odds) {
         Choice choice = light_tree_choose(candidates.tree, receiver, u_choice / odds);
         if (choice.index == NONE) return light_none();
@@ -83,7 +100,7 @@ KERNEL float emission_weight(Hit hit, Surface surface, Receiver receiver, float 
     uint emitter = HAS_EMITTERS && pdf > 0.0f ? emitter_at(hit) : NONE;
     if (emitter == NONE) return 1.0f;
     Candidates candidates = candidates_for(receiver);
-    float odds = candidate_odds(candidates, sum4(candidates.tree)) * light_tree_odds(emitter, receiver);
+    float odds = candidate_tree_odds(candidates) * light_tree_odds(emitter, receiver);
     return mis_weight(pdf, odds * emitter_pdf(world.emitters.at[emitter], hit, surface, receiver.position));
 }
 

@@ -62,8 +62,10 @@ void packed_find_features(Packed *packed) {
                                                                                       : FEATURE_VOLUMES] = true;
     for (size_t i = 0; i < packed->volumes.count; i++)
         features[FEATURE_MODELS] |= packed->volumes.at[i].voxels.models.present;
+    packed->world.has_lamps = packed->lamps.count > 0;
     for (size_t i = 0; i < packed->materials.count; i++) {
         const Material *material = &packed->materials.at[i];
+        packed->world.has_lamps |= max3(material->emission.xyz) > 1;
         uint32_t crisp = has(material->flags, MATERIAL_SKIN) ? 1u << SLOT_EMISSION | 1u << SLOT_TRANSMISSION : 0;
         features[FEATURE_TEXTURES] |= has(material->textured, ~crisp);
         features[FEATURE_CUTOUTS] |= has(material->flags, MATERIAL_CUTOUT);

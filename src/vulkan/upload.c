@@ -139,6 +139,7 @@ bool upload_view(VulkanStage *stage, firn_error *error) {
     const Packed *packed = stage->packed;
     stage->world.camera = packed->world.camera;
     stage->world.settings = packed->world.settings;
+    stage->world.has_lamps = packed->world.has_lamps;
     stage->world.sky.rotation = packed->world.sky.rotation;
     return UPLOAD_SLOT(camera.filter_offsets, filter_offsets, packed->filter_offsets, sizeof packed->filter_offsets) &&
            gpu_upload(&stage->staging, &stage->uniforms[0], 0, &stage->world, sizeof stage->world, error) &&

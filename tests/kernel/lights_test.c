@@ -114,6 +114,17 @@ TEST(glowing_spheres_are_drawn_by_their_pdf_near_and_far) {
     assert_true(fits_at(UPRIGHT));
 }
 
+TEST(a_glowing_label_gets_few_samples_under_the_sun_and_a_lamp_as_faint_gets_many) {
+    for (int lamp = 0; lamp < 2; lamp++) {
+        firn_scene *scene = rigs_scene();
+        add_sphere(scene, glowing(grey(lamp ? 4 : 1)), xyz(1, 3, 0), lamp ? 0.05 : 0.1);
+        pack(scene, "--env sky --sun 40,60");
+        float odds = candidate_tree_odds(candidates_for(UPRIGHT));
+        assert_true(lamp ? odds > 1.0f / 6 : odds > 0 && odds < 0.05f);
+        assert_true(fits_at(UPRIGHT));
+    }
+}
+
 // A frame around a hole, across four tiles, and a block of another material in the hole.
 static void add_glowing_voxels(firn_scene *scene) {
     firn_voxel_material material = matte_block(grey(0));
@@ -186,6 +197,7 @@ TEST(the_light_tree_chooses_by_its_odds_and_leaves_out_no_light_that_shines) {
 SUITE(LIGHT_TESTS, RIG_TEST(a_turned_map_is_drawn_by_its_pdf), RIG_TEST(the_sky_and_its_sun_are_drawn_by_their_pdf),
       RIG_TEST(glowing_triangles_are_drawn_by_their_pdf_however_they_are_placed),
       RIG_TEST(glowing_spheres_are_drawn_by_their_pdf_near_and_far),
+      RIG_TEST(a_glowing_label_gets_few_samples_under_the_sun_and_a_lamp_as_faint_gets_many),
       RIG_TEST(clusters_of_voxel_faces_are_drawn_by_their_pdf),
       RIG_TEST(all_kinds_together_are_drawn_by_their_pdf_from_both_sides_of_glass),
       RIG_TEST(the_light_tree_chooses_by_its_odds_and_leaves_out_no_light_that_shines));
