@@ -62,10 +62,8 @@ STEP void fetch_coverage(const Crossings *found) {
     __builtin_prefetch(&image.texels.at[texels.z]);
 }
 
-// A tie goes to the lower index, as on a GPU.
 STEP bool is_behind(const Hit *hit, float t, uint instance, uint triangle) {
-    return t >= hit->t &&
-           (t > hit->t || (triangle == hit->primitive ? instance > hit->instance : triangle > hit->primitive));
+    return t >= hit->t && (t > hit->t || loses_tie(*hit, instance, triangle));
 }
 
 // Takes one of the candidates, and tells whether that answers the query.

@@ -111,13 +111,10 @@ KERNEL void walk_triangle(INOUT(Walk, walk), BvhTriangle triangle, bool for_shad
     if (HAS_INSTANCES) t /= dot(probe.direction, probe.direction);
     if (area == 0.0f || !(t > walk[0].ray.t_min && t <= walk[0].hit.t)) return;
 
-    // A tie goes to the lower index, so that the answer does not depend on the tree.
     uint index = floatBitsToUint(triangle.a.w);
     uint flags = floatBitsToUint(triangle.b.w);
     uint instance = HAS_INSTANCES ? walk[0].instance : 0u;
-    if (!for_shadow && t == walk[0].hit.t &&
-        (index == walk[0].hit.primitive ? instance > walk[0].hit.instance : index > walk[0].hit.primitive))
-        return;
+    if (!for_shadow && t == walk[0].hit.t && loses_tie(walk[0].hit, instance, index)) return;
     bool culled = !for_shadow && area < 0.0f && walk[0].ray.culls;
     if (!triangle_counts(flags, culled, instance, index, weights.yz, walk[0].ray.seed)) return;
 

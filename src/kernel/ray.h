@@ -37,6 +37,11 @@ KERNEL Hit hit_make(uint instance, uint primitive, vec3 point, float t) {
 
 KERNEL Hit hit_none(float t_max) { return hit_make(NONE, 0u, vec3(0.0f), t_max); }
 
+// Of two triangles at one distance the lower index is hit, so that the answer does not depend on the tree.
+KERNEL bool loses_tie(Hit hit, uint instance, uint triangle) {
+    return triangle == hit.primitive ? instance > hit.instance : triangle > hit.primitive;
+}
+
 // What a shadow ray met.
 CONSTANT uint SHADOW_OPEN = 0u;
 CONSTANT uint SHADOW_BLOCKED = 1u;
